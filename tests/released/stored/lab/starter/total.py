@@ -1,0 +1,1 @@
+# Read whole numbers until 0, refuse negative ones, and print the total.
