@@ -23,7 +23,7 @@ from labgrader.batch.machine import class_isolation, shares_process_limit, usabl
 from labgrader.languages.base import BUILD_LIMITS, Bundle
 from labgrader.languages.cpp import toolchain
 from labgrader.languages.cpp.compiling import SOURCE_FOLDER, layout, units_of
-from labgrader.sandbox import Isolation, Launch, Output, Sandbox, Stop, run
+from labgrader.sandbox import CommandOutput, Isolation, Launch, Sandbox, Stop, run
 from labgrader.store import digest
 
 _LIMITS = replace(BUILD_LIMITS, cpu=3600)
@@ -144,7 +144,7 @@ def _do(job: Job, files: dict[str, bytes]) -> Parts:
     return Parts(compiling, running, ran.text.count(_OVERRAN))
 
 
-def _timed(sandbox: Sandbox, command: list[str], cwd: str) -> tuple[Output, Cost]:
+def _timed(sandbox: Sandbox, command: list[str], cwd: str) -> tuple[CommandOutput, Cost]:
     began = time.perf_counter()
     output = run(sandbox, Launch(command, _LIMITS, cwd=cwd))
     return output, Cost(time.perf_counter() - began, output.status.cpu)

@@ -19,8 +19,8 @@ from unittest.mock import patch
 from benchmarks.classes import ROOT
 from benchmarks.timing import execute
 from labgrader.cli import main
-from labgrader.grading.bench import Bench
 from labgrader.grading.outcome import Outcome
+from labgrader.grading.runner import CheckRunner
 from labgrader.languages.base import Bundle
 from labgrader.languages.cpp.compiling import Compiled, Compiler, Recipe
 from labgrader.results import Verdict
@@ -77,12 +77,12 @@ def traced(
 
 def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
     """The workers of `grade` are forked, so they keep these wrappers."""
-    run, build, compile_once = Bench.run, Compiler.build, Compiler._compile
+    run, build, compile_once = CheckRunner.run, Compiler.build, Compiler._compile
     start, close = Session.__init__, Session.close
     current: list[Checked] = []
     launches: dict[Session, tuple[Launch, str]] = {}
 
-    def logged_run(bench: Bench, name: str) -> Outcome:
+    def logged_run(bench: CheckRunner, name: str) -> Outcome:
         current[:] = [checked := Checked(bench._bundle, f"{bench._name}/{name}")]
         outcome = run(bench, name)
         checked.verdict = outcome.verdict
@@ -111,7 +111,7 @@ def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
         close(session)
 
     with (
-        patch.object(Bench, "run", logged_run),
+        patch.object(CheckRunner, "run", logged_run),
         patch.object(Compiler, "build", logged_build),
         patch.multiple(Session, __init__=logged_start, close=logged_close),
     ):

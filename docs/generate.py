@@ -11,9 +11,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-import labgrader.judges.generic
 from labgrader.authoring.schema import lab_schema
-from labgrader.grading.lab import judges_in
+from labgrader.judges import GENERIC
 from labgrader.spec.models import LabSpec
 
 DOCS = Path(__file__).parent
@@ -57,7 +56,7 @@ def _models_in(node: Any, shared: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def _judges() -> str:
     parts = []
-    for name, judge in sorted(judges_in(labgrader.judges.generic).items()):
+    for name, judge in GENERIC.items():
         paragraphs = (inspect.getdoc(judge.function) or "").split("\n\n")
         parts += [f"### `{name}`\n", *(f"{_one_line(text)}\n" for text in paragraphs)]
         schema = judge.settings.json_schema()

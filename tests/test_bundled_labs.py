@@ -10,7 +10,7 @@ import pytest
 from labgrader.grading.handin import model_tree
 from labgrader.grading.lab import load_lab
 from labgrader.verify.files import read_explanations, read_faults, read_samples
-from labgrader.verify.running import Runner
+from labgrader.verify.running import Verifier
 from labgrader.verify.verdicts import (
     faults_part,
     model_checks,
@@ -34,7 +34,7 @@ def each(by_lab):
 
 @functools.cache
 def runner(lab):
-    return Runner(LABS[lab], jobs=1)
+    return Verifier(LABS[lab], jobs=1)
 
 
 def assert_sound(part):

@@ -1,27 +1,30 @@
-"""All that a lab's `judge.py` may use. The bundled judges use nothing else."""
+"""All that a lab's code may import. The bundled labs use nothing else."""
 
+from labgrader.dialogue.shrinking import shrink
 from labgrader.errors import GraderError
-from labgrader.judging.answers import Answer, answer_to
-from labgrader.judging.calling import python_of, step_call, trouble_of
-from labgrader.judging.findings import Fail, Review, Skip, TooSlow, Unusable
-from labgrader.judging.judge import judge
-from labgrader.judging.reading import NUMBER, numbers_in, wording_of
-from labgrader.judging.shrinking import shrink
-from labgrader.judging.trial import Trial
 from labgrader.languages import prolog
 from labgrader.languages.base import Program
 from labgrader.languages.python.interpreter import Call, Interpreter
 from labgrader.languages.python.replies import Function
+from labgrader.numerals import NUMBER, numbers_in, wording_of
 from labgrader.results import Evidence, Figure, Location, Turn
 from labgrader.sandbox import Limits, Status, Stop
-from labgrader.spec.models import Lines, Spec
+from labgrader.spec.base import Lines, Spec
 from labgrader.terminal import Reply, Session
 from labgrader.text import plural
+from labgrader.trials.answers import Answer, answer_to
+from labgrader.trials.calling import python_of, step_call, trouble_of
+from labgrader.trials.candidates import Candidate, SeenCall, candidates, raise_syntax_error
+from labgrader.trials.findings import Fail, Review, Skip, TooSlow, Unusable
+from labgrader.trials.judge import judge
+from labgrader.trials.literals import PythonValue, short_repr
+from labgrader.trials.trial import Trial
 
 __all__ = [
     "NUMBER",
     "Answer",
     "Call",
+    "Candidate",
     "Evidence",
     "Fail",
     "Figure",
@@ -32,8 +35,10 @@ __all__ = [
     "Lines",
     "Location",
     "Program",
+    "PythonValue",
     "Reply",
     "Review",
+    "SeenCall",
     "Session",
     "Skip",
     "Spec",
@@ -44,11 +49,14 @@ __all__ = [
     "Turn",
     "Unusable",
     "answer_to",
+    "candidates",
     "judge",
     "numbers_in",
     "plural",
     "prolog",
     "python_of",
+    "raise_syntax_error",
+    "short_repr",
     "shrink",
     "step_call",
     "trouble_of",

@@ -82,6 +82,34 @@ class Evidence(Record):
     location: Location | None = None
     figure: Figure | None = None
     detail: Text = ""  # compiler messages, or free text for the assistant
+    marked: int | None = None  # the index of the turn whose reply shows the fault
+    caption: Text = ""  # what this run is, where it is one of two
+    compared: Evidence | None = None  # the other run, where the fault is a difference of two
+
+
+class Part(Record):
+    """One scenario, test or case of a check."""
+
+    name: Text
+    verdict: Verdict
+    summary: Text = ""
+    evidence: Evidence | None = None
+
+
+class Level(Record):
+    """One step of a rubric."""
+
+    points: Points
+    text: Text
+
+
+class Comment(Record):
+    """What an assistant wrote to the student, on a line or on the whole hand-in."""
+
+    text: Text
+    who: Text
+    when: datetime
+    location: Location | None = None
 
 
 class Override(Record):
@@ -110,6 +138,13 @@ class CheckResult(Record):
     evidence: Evidence | None = None
     hidden: bool = False  # students see nothing of it
     override: Override | None = None
+    parts: tuple[Part, ...] = ()
+    partial: bool = False  # the points are shared among the parts
+    by_hand: bool = False
+    levels: tuple[Level, ...] = ()  # the best first; none where any points may be given
+    was: tuple[str, ...] = ()  # its earlier ids
+    held: bool = False  # not run, for a cause that it shares with others: they are one case
+    wordings: dict[str, tuple[Text, ...]] = {}  # what the program said, by kind of reply
 
     @property
     def task(self) -> str:
@@ -155,6 +190,7 @@ class Result(Record):
     handed_in: datetime | None = None
     late: Lateness | None = None
     notes: tuple[Text, ...] = ()
+    comments: tuple[Comment, ...] = ()  # stored apart; joined to a result when it is read
     lab_path: Text | None = None  # None for a bundled lab
     origin: Text | None = None  # where the submission was read from
 

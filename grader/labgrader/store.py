@@ -8,8 +8,8 @@ import os
 from pathlib import Path
 from typing import Protocol
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import GraderError, InputError
-from labgrader.storage import write_atomically
 
 
 def digest(*parts: object) -> str:

@@ -2,7 +2,6 @@ format: 1
 name: wordgames
 title: Word chain and evil hangman
 hand_in_commit: TDDD86 Lab 2 redovisning
-judges: [wordchain, hangman]
 tasks:
   wordchain: wordchain.yaml
   hangman: hangman.yaml

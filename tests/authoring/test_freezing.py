@@ -5,8 +5,8 @@ import pytest
 
 from labgrader.authoring import freeze
 from labgrader.errors import InputError
+from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import load_lab
-from labgrader.grading.outcome import check_keys
 from labgrader.sandbox import best_isolation
 
 LAB = """

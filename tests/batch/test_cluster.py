@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import labgrader
-from labgrader.batch import crew
-from labgrader.batch.parcel import pack
-from labgrader.batch.remote import Briefing
+from labgrader.batch import workers
+from labgrader.batch.packing import pack
+from labgrader.batch.remote import WorkerOrders
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import load_lab
 
@@ -156,15 +156,15 @@ def test_unfit_workers_are_named_and_get_no_work(course):
 
 @pytest.mark.long
 def test_waiting_ends_when_no_worker_is_fit_or_the_scheduler_is_lost(course, monkeypatch):
-    monkeypatch.setattr(crew, "_PATIENCE", 0)
+    monkeypatch.setattr(workers, "_PATIENCE", 0)
     address = start_scheduler(course)
     start_worker(course, address, LABGRADER_SANDBOX="none")
     (course.lab / "lab.yaml").write_text(
         "tasks: {t: {language: c, source: t.c, checks: {builds: {expect: builds}}}}"
     )
     (course.lab / "judge.py").unlink()
-    briefing = Briefing(pack(load_lab(course.lab), ()), ("t",), 0, False)
-    hands = crew.Crew(address, briefing, print)
+    orders = WorkerOrders(pack(load_lab(course.lab), ()), ("t",), 0, False)
+    hands = workers.DaskWorkers(address, orders, print)
     with pytest.raises(GraderError, match="none of its workers is fit"):
         course.wait_for(lambda: list(hands.news(wait=True)))
     hands.close()
@@ -177,8 +177,8 @@ def test_waiting_ends_when_no_worker_is_fit_or_the_scheduler_is_lost(course, mon
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(monkeypatch):
-    monkeypatch.setattr(crew, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot connect to a Dask scheduler"):
-            crew.Crew(f"tcp://127.0.0.1:{deaf.getsockname()[1]}", None, print)
+            workers.DaskWorkers(f"tcp://127.0.0.1:{deaf.getsockname()[1]}", None, print)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import load_lab
-from labgrader.grading.outcome import check_keys
 from labgrader.grading.single import check_one
 from labgrader.sandbox import best_isolation
 from labgrader.spec.reading import bundled_labs

@@ -1,8 +1,8 @@
 import pytest
 
-from labgrader.grading.bench import Bench, Conditions
 from labgrader.grading.handin import MemoryTree
 from labgrader.grading.lab import load_lab
+from labgrader.grading.runner import CheckRunner, Conditions
 from labgrader.languages import described
 from labgrader.results import Verdict
 from labgrader.sandbox import Isolation, best_isolation, why_not
@@ -46,8 +46,8 @@ def grade(tmp_path):
         tree = MemoryTree({n: c if isinstance(c, bytes) else c.encode() for n, c in files.items()})
         bundle = lab.language(lab.tasks["double"]).gather(tree, next(iter(files)))
         conditions = Conditions(isolation or best_isolation(), store={} if store is None else store)
-        with Bench(lab, "double", bundle, conditions) as bench:
-            return bench.run("doubles")
+        with CheckRunner(lab, "double", bundle, conditions) as runner:
+            return runner.run("doubles")
 
     return run
 

@@ -4,7 +4,6 @@ At a release: `python -m tests.released.surface > tests/released/surface.txt`.
 """
 
 import ast
-import enum
 import inspect
 import tempfile
 import textwrap
@@ -22,6 +21,7 @@ from labgrader.spec.models import LabSpec
 from labgrader.spec.reading import bundled_labs
 
 JUDGE_SETS = ("generic", "automaton", "crossword", "grids", "hangman", "sorting", "wordchain")
+BUILT_BY_USERS = ("Fail", "Limits", "Review", "Skip", "TooSlow", "Unusable", "prolog.Compound")
 # Not named in the API, but returned by it.
 RETURNED = {"Program.bundle": Bundle, "python_of()": PythonProgram}
 
@@ -53,7 +53,7 @@ def _api(name, thing):
     elif inspect.isfunction(thing):
         yield from _parameters(name, thing)
     elif inspect.isclass(thing):
-        if inspect.isfunction(thing.__init__) and not issubclass(thing, BaseModel | enum.Enum):
+        if name in BUILT_BY_USERS:
             yield from _parameters(name, thing)
         for member in _members(thing):
             if not member.startswith("_") and not hasattr(BaseModel, member):

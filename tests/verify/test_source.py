@@ -4,7 +4,7 @@ import pytest
 
 from labgrader.verify.source.mutating import mutants_of
 from labgrader.verify.source.rewording import STYLES, reword
-from labgrader.verify.source.tokens import Source, dialect_of
+from labgrader.verify.source.tokens import ParsedSource, dialect_of
 
 ASKING = {
     "a.py": 'open("data.txt")\ns = input("Type quit to leave: ")\n'
@@ -21,7 +21,7 @@ ASKING = {
 
 
 def source(path, text):
-    return Source(path, text, dialect_of(path))
+    return ParsedSource(path, text, dialect_of(path))
 
 
 @pytest.mark.parametrize("path", ASKING)

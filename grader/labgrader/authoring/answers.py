@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from labgrader.authoring.editing import flow
+from labgrader.dialogue.numbers import Token, columns, rows, tokens_in, values_in
+from labgrader.dialogue.phrases import data_words, kind_of
+from labgrader.dialogue.roles import Role, controls, find_roles, try_control
+from labgrader.dialogue.runs import Run, Tone, play
 from labgrader.errors import InputError
-from labgrader.judges.generic.dialogue import Run, Tone, play
-from labgrader.judges.generic.numerals import Token, columns, rows, tokens_in, values_in
-from labgrader.judges.generic.phrases import data_words, kind_of
-from labgrader.judges.generic.roles import Role, controls, find_roles, try_control
-from labgrader.judging.trial import Trial
 from labgrader.terminal import END_OF_INPUT
+from labgrader.trials.trial import Trial
 
 Step = dict[str, Any]
 
@@ -79,7 +79,7 @@ def _computed(trial: Trial, turn: Run) -> list[Token]:
         if roles[token] is Role.COMPUTED
         if plain[token.start] != "\0" or token.start in roles.moved_by_numbers
     }
-    if not roles.deaf:
+    if not roles.ignores_input:
         found.update(_listed(turn, [token for token in tokens if plain[token.start] != "\0"]))
     return sorted(found)
 

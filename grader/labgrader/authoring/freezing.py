@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from labgrader.errors import GraderError, InputError
-from labgrader.grading.bench import Bench, Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Outcome
+from labgrader.grading.runner import CheckRunner, Conditions
 from labgrader.results import Verdict
 from labgrader.sandbox import best_isolation
 from labgrader.spec.frozen import Answers, frozen_bytes
@@ -22,11 +22,13 @@ def model_grader(lab: Lab, seed: int = 0) -> Grader:
 def freeze(lab: Lab, checks: Collection[str], seed: int = 0) -> bytes:
     """The content of `frozen.json` for the checks with these ids; empty if none needs it."""
     answers: Answers = {}
+    has_model = lab.companion("reference") is not None
     for name, task in lab.tasks.items():
         asking = [
             check_name
             for check_name, check in task.checks.items()
-            if f"{name}/{check_name}" in checks and lab.asks_model(check)
+            if f"{name}/{check_name}" in checks
+            if lab.uses_model(check) or (has_model and lab.may_use_model(check))
         ]
         if asking:
             answers |= _answers(model_grader(lab, seed), name, asking)
@@ -35,11 +37,13 @@ def freeze(lab: Lab, checks: Collection[str], seed: int = 0) -> bytes:
 
 def _answers(grader: Grader, task: str, checks: Collection[str]) -> Answers:
     source = grader.model_source(task)
-    with grader.bench(task, source) as bench:
+    with grader.runner(task, source) as runner:
+        outcomes = {check: runner.run(check) for check in checks}
+        answers = {place: asked for place, asked in runner.model_answers.items() if asked}
+        checks = [check for check in checks if check in runner.asked_model]
         for check in checks:
-            _require_pass(f"{task}/{check}", bench.run(check))
-        answers = {place: asked for place, asked in bench.model_answers.items() if asked}
-    with Bench(grader.lab, task, source, grader.conditions) as as_in_a_kit:
+            _require_pass(f"{task}/{check}", outcomes[check])
+    with CheckRunner(grader.lab, task, source, grader.conditions) as as_in_a_kit:
         as_in_a_kit.model_answers = dict(answers)
         for check in checks:
             if as_in_a_kit.run(check).verdict is Verdict.ERROR:

@@ -9,19 +9,19 @@ from pathlib import Path
 
 import yaml
 
+from labgrader.atomic import write_atomically
 from labgrader.authoring.answers import scenario_lines
 from labgrader.authoring.editing import SavedFile, entry, with_scenario
 from labgrader.authoring.freezing import model_grader
+from labgrader.dialogue.runs import Run, play
 from labgrader.errors import InputError
 from labgrader.grading.lab import Lab, load_lab
-from labgrader.judges.generic.dialogue import Run, play
-from labgrader.judging.findings import Fail
-from labgrader.judging.trial import Trial
 from labgrader.languages.base import BuildFailed
 from labgrader.results import Verdict
 from labgrader.spec.models import Scenario
-from labgrader.storage import write_atomically
 from labgrader.terminal import END_OF_INPUT
+from labgrader.trials.findings import Fail
+from labgrader.trials.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def record(lab: Lab, task: str | None, check: str | None, teacher: Teacher) -> R
     file, keys = _place(lab, task, check)
     with_scenario(file, keys, [])  # a file that cannot take it is refused before any playing
     grader = model_grader(lab)
-    with grader.bench(task, grader.model_source(task)) as bench:
+    with grader.runner(task, grader.model_source(task)) as runner:
         try:
-            trial = Trial(bench.program, Scenario.model_construct(), "", {})
+            trial = Trial(runner.program, Scenario.model_construct(), "", {})
             lines = scenario_lines(trial, _played(trial, teacher))
         except (BuildFailed, Fail) as failure:
             raise InputError(f"The model solution fails: {failure}") from failure
@@ -123,7 +123,7 @@ def _confirm(before: Lab, task: str, check: str) -> None:
     if new is None or repr(new.scenarios[:-1]) != repr(old.scenarios if old else ()):
         raise InputError(f"{task}/{check} is laid out in a way that a scenario cannot be added to.")
     grader = model_grader(lab)
-    with grader.bench(task, grader.model_source(task)) as bench:
-        outcome = bench.run(check)
+    with grader.runner(task, grader.model_source(task)) as runner:
+        outcome = runner.run(check)
     if outcome.verdict is not Verdict.PASS:
         raise InputError(f"The model solution does not pass {task}/{check}: {outcome.summary}")

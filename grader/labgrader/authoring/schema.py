@@ -12,10 +12,9 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-import labgrader.judges.generic
-from labgrader.grading.lab import judges_in
-from labgrader.judging.judge import Judge
+from labgrader.judges import GENERIC
 from labgrader.spec.models import LabSpec
+from labgrader.trials.judge import Judge
 
 Schema = dict[str, Any]
 
@@ -24,7 +23,7 @@ _REMOVE = {"const": "remove", "description": "Drops what the extended lab has un
 
 
 def lab_schema() -> str:
-    judges = dict(sorted(judges_in(labgrader.judges.generic).items()))
+    judges = GENERIC
     adapters = {"": TypeAdapter(LabSpec), **{name: each.settings for name, each in judges.items()}}
     parts, shared = TypeAdapter.json_schemas([(k, "validation", a) for k, a in adapters.items()])
     models: Schema = _widened(shared["$defs"])
@@ -100,7 +99,7 @@ def _short_forms(models: Schema) -> Schema:
         "anyOf": [_ref("Task"), _REMOVE, {"type": "string"}]
     }
     del check["required"]
-    judged = {"anyOf": [{"required": [key]} for key in ("expect", "scenarios", "steps")]}
+    judged = {"anyOf": [{"required": [key]} for key in ("expect", "scenarios", "steps", "by_hand")]}
     whole_task = {
         "required": task.pop("required"),
         "properties": {"checks": {"additionalProperties": judged}},

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
+from labgrader.atomic import write_atomically
 from labgrader.authoring.schema import lab_schema
 from labgrader.errors import InputError
-from labgrader.storage import write_atomically
 
 _SAMPLE_FILE = Path(__file__).with_name("sample.yaml")
 if not _SAMPLE_FILE.exists():

@@ -8,7 +8,7 @@ from labgrader.grading.handin import HandIn
 from labgrader.store import Store, digest
 
 
-class Noting:
+class RecordingStore:
     """A store that notes which keys were written."""
 
     def __init__(self, store: Store) -> None:

@@ -7,27 +7,29 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from labgrader.batch.cache import entries_for, file_under
-from labgrader.batch.crew import Crew
-from labgrader.batch.remote import Fit, Job
+from labgrader.batch.dask_workers import DaskWorkers
+from labgrader.batch.remote import Job, WorkerFacts
 from labgrader.batch.rounds import Answer, Assignment, Lost
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Graded, Grader
 from labgrader.grading.handin import HandIn, read_hand_in
+from labgrader.grading.runner import Conditions
 from labgrader.intake import Submission
 from labgrader.store import Store
 
 
 class Cluster:
-    def __init__(self, assignment: Assignment, store: Store, crew: Crew, jobs: int | None) -> None:
-        self._assignment, self._store, self._crew, self._jobs = assignment, store, crew, jobs
-        self._busy: dict[str, tuple[Submission, HandIn, Fit]] = {}  # by worker
-        self._kinds: list[Fit] = []  # a worker for each toolchain and sandbox that we have met
+    def __init__(
+        self, assignment: Assignment, store: Store, workers: DaskWorkers, jobs: int | None
+    ) -> None:
+        self._assignment, self._store, self._dask, self._jobs = assignment, store, workers, jobs
+        self._busy: dict[str, tuple[Submission, HandIn, WorkerFacts]] = {}  # by worker
+        self._kinds: list[WorkerFacts] = []  # one for each toolchain and sandbox
 
     def __enter__(self) -> Cluster:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._crew.close()
+        self._dask.close()
 
     def grade(self, submissions: Sequence[Submission], alone: bool) -> Iterator[Answer | None]:
         waiting = deque(submissions)
@@ -35,7 +37,7 @@ class Cluster:
             worker = self._free_worker(alone) if waiting else None
             yield self._start(waiting.popleft(), worker, alone) if worker else None
             idle = not worker and bool(waiting or self._busy)
-            for address, done in self._crew.news(wait=idle):
+            for address, done in self._dask.news(wait=idle):
                 submission, hand_in, _ = self._busy.pop(address)
                 for key, value in done.entries.items():
                     self._store[key] = value
@@ -46,12 +48,12 @@ class Cluster:
         if self._jobs and len(self._busy) >= self._jobs:
             return None
         taken = {fit.machine for *_, fit in self._busy.values() if alone or fit.one_at_a_time}
-        free = (a for a, fit in self._crew.fit.items() if fit.machine not in taken)
+        free = (a for a, fit in self._dask.fit.items() if fit.machine not in taken)
         return next((address for address in free if address not in self._busy), None)
 
     def _start(self, submission: Submission, worker: str, alone: bool) -> Answer | None:
         """Send it to the worker, unless the answer is known here."""
-        fit = self._crew.fit[worker]
+        fit = self._dask.fit[worker]
         if all(fit.keys != kind.keys for kind in self._kinds):
             self._kinds.append(fit)
         try:
@@ -60,7 +62,7 @@ class Cluster:
                 return submission, known
         except Exception as error:
             return submission, Lost(f"labgrader raised {error!r}.")
-        self._crew.give(worker, Job(hand_in, entries_for(self._store, hand_in), alone))
+        self._dask.give(worker, Job(hand_in, entries_for(self._store, hand_in), alone))
         self._busy[worker] = submission, hand_in, fit
         return None
 

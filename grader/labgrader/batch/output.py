@@ -16,7 +16,7 @@ from labgrader.gradebook.files import writing
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputFolder:
     path: Path
 
     @property

@@ -17,12 +17,12 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from labgrader.batch.cache import Noting, file_under
+from labgrader.batch.cache import RecordingStore, file_under
 from labgrader.batch.rounds import TICK, Answer, Assignment, Lost
 from labgrader.errors import GraderError
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Graded, Grader
 from labgrader.grading.handin import read_hand_in
+from labgrader.grading.runner import Conditions
 from labgrader.intake import Submission
 from labgrader.sandbox import Isolation
 from labgrader.store import Store
@@ -44,7 +44,7 @@ class Pool:
         jobs: int,
     ) -> None:
         self._assignment, self._jobs = assignment, jobs
-        self._store, self._noting = store, Noting(store)
+        self._store, self._noting = store, RecordingStore(store)
         conditions = Conditions(isolation, assignment.seed, self._noting, hide)
         self._grader = Grader(assignment.lab, conditions)
         self._workers: list[_Worker] = []
@@ -56,7 +56,7 @@ class Pool:
         for worker in self._workers:
             worker.process.terminate()
         for worker in self._workers:
-            worker.bury()
+            worker.reap()
 
     def grade(self, submissions: Sequence[Submission], alone: bool) -> Iterator[Answer | None]:
         waiting = deque(submissions)
@@ -87,7 +87,7 @@ class Pool:
             answer: Graded | Lost = worker.pipe.recv()
         except (EOFError, OSError):
             self._workers.remove(worker)
-            return Lost(f"the process that was grading it {_fate(worker.bury())}.")
+            return Lost(f"the process that was grading it {_how_it_ended(worker.reap())}.")
         return answer
 
     def _work(self, submission: Submission, alone: bool) -> Graded:
@@ -110,7 +110,7 @@ class _Worker:
         with theirs:
             self.process.start()
 
-    def bury(self) -> int:
+    def reap(self) -> int:
         """Wait until it is gone, and return its exit code."""
         self.pipe.close()
         self.process.join(_CLEAN_UP_SECONDS)
@@ -145,7 +145,7 @@ def _unwind(number: int, _: object) -> None:
     raise SystemExit(128 + number)
 
 
-def _fate(exit_code: int) -> str:
+def _how_it_ended(exit_code: int) -> str:
     if exit_code == -signal.SIGKILL:
         return "was killed, perhaps for lack of memory"
     if exit_code < 0:

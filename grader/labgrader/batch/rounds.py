@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from labgrader.batch.progress import Progress
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Graded, Grader
 from labgrader.grading.handin import read_hand_in
 from labgrader.grading.lab import Lab
+from labgrader.grading.runner import Conditions
 from labgrader.intake import Submission
 from labgrader.intake.tree import Refusal
 from labgrader.results import Result

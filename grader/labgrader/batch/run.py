@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labgrader.batch.machine import class_isolation, shares_process_limit, usable_cores
-from labgrader.batch.output import Output
+from labgrader.batch.output import OutputFolder
 from labgrader.batch.pool import Pool
 from labgrader.batch.progress import Progress
 from labgrader.batch.rounds import Assignment, Workers, grade_all
@@ -23,7 +23,7 @@ from labgrader.text import decode_file, plural
 
 
 @dataclass(frozen=True)
-class Means:
+class Resources:
     """Where and how the work is done. None of it changes a verdict."""
 
     jobs: int | None = None
@@ -43,10 +43,10 @@ def grade_class(
     source: Path,
     out: Path,
     options: ClassOptions,
-    means: Means,
+    resources: Resources,
     similarity: bool = False,
 ) -> Finished:
-    lab, output, folder = assignment.lab, Output(out), ClassFolder(out)
+    lab, output, folder = assignment.lab, OutputFolder(out), ClassFolder(out)
     tasks = lab.select(assignment.tasks)
     options = replace(
         options,
@@ -68,7 +68,7 @@ def grade_class(
             errors.update({check.summary for check in checks if check.verdict is Verdict.ERROR})
 
         progress = Progress(len(names))
-        with _workers(assignment, source, output, means, progress) as workers:
+        with _workers(assignment, source, output, resources, progress) as workers:
             notices = (*_tasks_left_out(lab, tasks), *found.notices)
             folder.begin(lab.name, lab.spec.title, names, found.missing, notices, tasks)
             try:
@@ -105,23 +105,29 @@ def _tasks_left_out(lab: Lab, tasks: list[str]) -> list[str]:
 
 
 def _workers(
-    assignment: Assignment, source: Path, output: Output, means: Means, progress: Progress
+    assignment: Assignment,
+    source: Path,
+    output: OutputFolder,
+    resources: Resources,
+    progress: Progress,
 ) -> AbstractContextManager[Workers]:
     store, hide = FolderStore(output.cache), (source.resolve(), output.path.resolve())
     what = f"Grading {plural(progress.total, 'submission')} of {assignment.lab.name}"
-    if means.scheduler is not None:
+    if resources.scheduler is not None:
         from labgrader.batch.cluster import Cluster
-        from labgrader.batch.crew import Crew
-        from labgrader.batch.parcel import pack
-        from labgrader.batch.remote import Briefing
+        from labgrader.batch.dask_workers import DaskWorkers
+        from labgrader.batch.packing import pack
+        from labgrader.batch.remote import WorkerOrders
 
         tasks = tuple(assignment.lab.select(assignment.tasks))
-        briefing = Briefing(pack(assignment.lab, hide), tasks, assignment.seed, means.no_sandbox)
-        crew = Crew(means.scheduler, briefing, progress.say)
-        progress.say(f"{what} on the workers of {means.scheduler}.")
-        return Cluster(assignment, store, crew, means.jobs)
-    isolation = class_isolation(means.no_sandbox)
-    jobs = min(means.jobs or usable_cores(), progress.total)
+        orders = WorkerOrders(
+            pack(assignment.lab, hide), tasks, assignment.seed, resources.no_sandbox
+        )
+        workers = DaskWorkers(resources.scheduler, orders, progress.say)
+        progress.say(f"{what} on the workers of {resources.scheduler}.")
+        return Cluster(assignment, store, workers, resources.jobs)
+    isolation = class_isolation(resources.no_sandbox)
+    jobs = min(resources.jobs or usable_cores(), progress.total)
     if jobs > 1 and shares_process_limit(isolation):
         jobs = 1
         progress.say(

@@ -11,6 +11,7 @@ from typing import Any
 import click
 from rich.text import Text
 
+from labgrader.atomic import write_atomically
 from labgrader.cli import outlets
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.handin import HandIn
@@ -24,14 +25,13 @@ from labgrader.grading.single import (
     unmeasured,
 )
 from labgrader.grading.watching import saves
-from labgrader.languages.base import Flavour
+from labgrader.languages.base import BuildMode
 from labgrader.reports.coverage import print_coverage
 from labgrader.reports.gradescope import gradescope_json, ungraded_json
 from labgrader.reports.junit import junit_xml
 from labgrader.reports.terminal import make_console, print_result, print_score
 from labgrader.results import Result
 from labgrader.sandbox import Isolation, best_isolation
-from labgrader.storage import write_atomically
 from labgrader.text import printable
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -121,7 +121,7 @@ def _check(lab: Lab, hand_in: HandIn, options: _Options) -> Result:
     if options.coverage:
         # A run of its own, since a measuring build is slower and must not decide a verdict.
         with _progress("Measuring", asked) as announce:
-            grader = grader_for(lab, options.path, options.seed, Flavour.COVERAGE, announce)
+            grader = grader_for(lab, options.path, options.seed, BuildMode.COVERAGE, announce)
             uncovered = grader.grade(hand_in, only=asked).uncovered
         print_coverage(console, result, uncovered, unmeasured(lab, result, uncovered))
     checks = (check for task in hand_in.choices for check in lab.tasks[task].checks.values())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import InputError
 from labgrader.gradebook import ClassFolder
 from labgrader.gradebook.feedback_files import write_feedback
@@ -14,7 +15,6 @@ from labgrader.reports.csv_filling import fill
 from labgrader.reports.csv_grades import student_table
 from labgrader.reports.csv_sheets import Sheet, canvas_sheet, moodle_sheet, new_canvas_sheet
 from labgrader.reports.overview import Overview, lateness, number
-from labgrader.storage import write_atomically
 from labgrader.tables import read_table
 from labgrader.text import plural, printable
 

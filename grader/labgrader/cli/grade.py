@@ -12,7 +12,7 @@ from typing import Literal
 import click
 
 from labgrader.batch.rounds import Assignment
-from labgrader.batch.run import Finished, Means, grade_class
+from labgrader.batch.run import Finished, Resources, grade_class
 from labgrader.errors import InputError
 from labgrader.grading.lab import load_lab
 from labgrader.grading.single import seed_for
@@ -81,8 +81,8 @@ def command(
     )
     lab = load_lab(lab_name)
     assignment = Assignment(lab, tasks, seed_for(lab, seed))
-    means = Means(jobs, no_sandbox, scheduler)
-    finished = grade_class(assignment, source, out, options, means, similarity)
+    resources = Resources(jobs, no_sandbox, scheduler)
+    finished = grade_class(assignment, source, out, options, resources, similarity)
     click.echo(printable("\n".join(_closing(finished, out))))
     raise SystemExit(3 if finished.errors else 0)
 

@@ -13,11 +13,11 @@ from pathlib import Path
 
 import click
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import GraderError, InputError
 from labgrader.reports import github
 from labgrader.reports.terminal import harmless
 from labgrader.results import Result
-from labgrader.storage import write_atomically
 from labgrader.store import digest, user_cache
 
 

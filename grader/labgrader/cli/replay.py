@@ -6,10 +6,10 @@ import click
 from rich.text import Text
 
 from labgrader.errors import InputError
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.handin import HandIn
 from labgrader.grading.lab import Lab, load_lab
+from labgrader.grading.runner import Conditions
 from labgrader.grading.single import check_ids, exit_code, read_one, seed_for
 from labgrader.languages.base import BuildFailed, Bundle
 from labgrader.languages.finding import Choice
@@ -52,15 +52,15 @@ def command(result_file: Path, check_id: str, lab_name: str | None, no_sandbox: 
     if check.summary:
         console.print(f"Recorded: {check.verdict.value}. {check.summary}")
     if (evidence := check.evidence) and evidence.turns:
-        with grader.bench(check.task, choice.bundles[0]) as bench:
+        with grader.runner(check.task, choice.bundles[0]) as runner:
             try:
                 for line in file_lines(evidence):
                     console.print(line)
-                for turn in bench.program.replay(evidence):
+                for turn in runner.program.replay(evidence):
                     for line in turn_lines(turn, evidence.mode):
                         console.print(line)
-                if bench.program.session:
-                    console.print(Text(bench.program.session.evidence().ending, "dim"))
+                if runner.program.session:
+                    console.print(Text(runner.program.session.evidence().ending, "dim"))
             except BuildFailed:
                 pass  # the verdict below says why
     else:

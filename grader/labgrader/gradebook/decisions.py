@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, Field
 
+from labgrader.atomic import write_atomically
 from labgrader.gradebook.files import FORMAT
 from labgrader.results import (
     CheckResult,
@@ -24,7 +25,6 @@ from labgrader.results import (
     Verdict,
     read_record,
 )
-from labgrader.storage import write_atomically
 
 
 class Decision(Record):

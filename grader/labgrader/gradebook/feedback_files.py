@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
+from labgrader.atomic import write_atomically
 from labgrader.gradebook.files import file_stems, on_disk, writing
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.reports.feedback import feedback_page
 from labgrader.reports.overview import Overview, Row
-from labgrader.storage import write_atomically
 
 
 def write_feedback(folder: ClassFolder, overview: Overview, out: Path) -> int:

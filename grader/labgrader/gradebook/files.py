@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import GraderError, InputError
-from labgrader.storage import write_atomically
 
 FORMAT = 1
 

@@ -15,7 +15,7 @@ from copydetect.utils import filter_code, hashed_kgrams
 
 from labgrader.gradebook.files import digest
 from labgrader.gradebook.folder import ClassFolder
-from labgrader.reports.html import Listing, Pair
+from labgrader.reports.html import Pair, SourceListing
 from labgrader.reports.html.engine import language
 
 _Array = np.ndarray[Any, np.dtype[Any]]
@@ -29,7 +29,7 @@ _LONGEST_FILE = 100_000  # characters
 
 def similar_pairs(
     folder: ClassFolder, starter: Sequence[str]
-) -> list[tuple[Pair, list[list[Listing]]]]:
+) -> list[tuple[Pair, list[list[SourceListing]]]]:
     """The most alike pairs first, each with both sides' files."""
 
     @cache
@@ -129,7 +129,7 @@ def _among(values: _Array, ordered: _Array) -> _Array:
     return np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values, "left")
 
 
-def _listing(path: str, text: str, shared: _Array) -> Listing:
+def _listing(path: str, text: str, shared: _Array) -> SourceListing:
     prints, offsets = _fingerprints(text, language(path))
     starts = np.flatnonzero(np.isin(prints, shared))
     places = np.unique(starts[:, None] + np.arange(_RUN))
@@ -140,4 +140,4 @@ def _listing(path: str, text: str, shared: _Array) -> Listing:
     leading = len(text) - len(text.lstrip("\n"))  # which Pygments drops
     breaks = [index for index, character in enumerate(text) if character == "\n"]
     lines = np.searchsorted(breaks, places + removed[entries] + leading) + 1
-    return Listing(path, text, frozenset(map(int, lines)))
+    return SourceListing(path, text, frozenset(map(int, lines)))

@@ -18,6 +18,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import GraderError, InputError
 from labgrader.gradebook import decisions
 from labgrader.gradebook.files import (
@@ -29,13 +30,12 @@ from labgrader.gradebook.files import (
 )
 from labgrader.reports.html import page_path
 from labgrader.results import Record, Result, Student, Text, read_record, read_result
-from labgrader.storage import write_atomically
 from labgrader.text import decode_file, plural, printable
 
 _Stem = Annotated[str, StringConstraints(pattern=r"^[^./\\\x00][^/\\\x00]*$")]
 
 
-class Run(Record):
+class ClassRun(Record):
     format: int = FORMAT
     lab: str
     title: Text
@@ -54,13 +54,13 @@ class ClassFolder:
         self._journal = self.index / "finished"
 
     @cached_property
-    def run(self) -> Run:
+    def run(self) -> ClassRun:
         if not self._manifest.is_file():
             raise InputError(
                 f"{self.path}: not a graded class (it has no class.json). "
                 "Give the folder that `labgrader grade --out` wrote."
             )
-        return read_record(self._manifest, Run, FORMAT)
+        return read_record(self._manifest, ClassRun, FORMAT)
 
     def graded_tasks(self, lab: str) -> tuple[str, ...]:
         """The tasks of `lab` that the folder holds results of."""
@@ -94,7 +94,7 @@ class ClassFolder:
                 f"{plural(len(gone), 'submission')} of the run before, not in this one, "
                 f"went to results/earlier/ and will not be counted: {', '.join(gone)}"
             )
-        self.run = Run(
+        self.run = ClassRun(
             lab=lab,
             title=title,
             submissions=stems,

@@ -16,6 +16,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from labgrader import reports
+from labgrader.atomic import write_atomically
 from labgrader.gradebook import decisions
 from labgrader.gradebook import similarity as similar
 from labgrader.gradebook.files import digest, file_digest, write_if_changed, writing
@@ -23,7 +24,6 @@ from labgrader.gradebook.folder import ClassFolder
 from labgrader.reports import html
 from labgrader.reports.csv_grades import class_table
 from labgrader.reports.overview import Overview, Row, Summary
-from labgrader.storage import write_atomically
 from labgrader.text import decode, printable
 
 

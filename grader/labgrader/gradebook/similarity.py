@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
+from labgrader.atomic import write_atomically
 from labgrader.gradebook.files import digest
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.reports import html
-from labgrader.storage import write_atomically
 
 NOT_INSTALLED = (
     "Similarity was not measured: it needs an extra. "

@@ -7,18 +7,20 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from labgrader.errors import GraderError
-from labgrader.grading.bench import Bench, Conditions
 from labgrader.grading.handin import HandIn, choose_sources, model_tree
+from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import Lab
-from labgrader.grading.outcome import Outcome, check_keys
-from labgrader.languages.base import Bundle, Flavour
+from labgrader.grading.outcome import Outcome
+from labgrader.grading.runner import CheckRunner, Conditions
+from labgrader.languages.base import BuildMode, Bundle
 from labgrader.languages.finding import Choice
-from labgrader.results import CheckResult, Kind, Result, Source, Verdict
-from labgrader.spec.models import Task
+from labgrader.results import CheckResult, Kind, Level, Result, Source, Verdict
+from labgrader.spec.models import Check, Task
 from labgrader.store import digest
 from labgrader.text import clip
 
 _SOURCE_KEPT = 400_000  # characters of one file in a result
+_BY_HAND = Outcome(verdict=Verdict.REVIEW, summary="A person marks this.", cause="marked by hand")
 
 
 @dataclass
@@ -35,7 +37,9 @@ class Grader:
         """`keys`: each task's `check_keys` on another machine, to look up what that one found."""
         self.lab, self.conditions = lab, conditions
         self._keys = keys or functools.cache(
-            lambda task: check_keys(lab, task, conditions.seed, conditions.isolation)
+            lambda task: check_keys(
+                lab, task, conditions.seed, conditions.isolation, conditions.hide
+            )
         )
 
     def grade(
@@ -48,7 +52,8 @@ class Grader:
             task = self.lab.tasks[name]
             wanted = _with_needs(name, task, only)
             if hand_in.refusal:
-                refused = Outcome(verdict=Verdict.ERROR, summary=f"Not graded: {hand_in.refusal}")
+                summary = f"Not graded: {hand_in.refusal}"
+                refused = Outcome(verdict=Verdict.ERROR, summary=summary, held=True)
                 outcomes = dict.fromkeys(wanted, refused)
             elif choice is None:
                 outcomes = _settle(name, task, wanted, lambda _: _absent(name, task))  # noqa: B023
@@ -67,10 +72,10 @@ class Grader:
         )
         return graded
 
-    def bench(self, task: str, bundle: Bundle) -> Bench:
+    def runner(self, task: str, bundle: Bundle) -> CheckRunner:
         has_model = self.lab.companion("reference") is not None
         model = functools.partial(self.model_source, task) if has_model else None
-        return Bench(self.lab, task, bundle, self.conditions, model)
+        return CheckRunner(self.lab, task, bundle, self.conditions, model)
 
     def model_source(self, task: str) -> Bundle:
         choice = choose_sources(self.lab, model_tree(self.lab), [task])[task]
@@ -81,16 +86,18 @@ class Grader:
     def _run(
         self, name: str, wanted: list[str], bundle: Bundle, graded: Graded, alone: bool
     ) -> dict[str, Outcome]:
-        store, measuring = self.conditions.store, self.conditions.flavour is Flavour.COVERAGE
+        store, measuring = self.conditions.store, self.conditions.mode is BuildMode.COVERAGE
 
         def outcome_of(check: str) -> Outcome:
+            if self.lab.tasks[name].checks[check].by_hand:
+                return _BY_HAND
             try:
                 key = digest(self._keys(name)[check], bundle.sha256)
             except GraderError as error:
                 return Outcome(verdict=Verdict.ERROR, summary=str(error))
             if not measuring and (stored := store.get(key)):
                 return Outcome.model_validate_json(stored)
-            outcome = bench.run(check)
+            outcome = runner.run(check)
             is_advice = self.lab.tasks[name].checks[check].kind is Kind.ADVICE
             if outcome.timed and not alone and not is_advice:
                 graded.unsettled = True
@@ -98,10 +105,10 @@ class Grader:
                 store[key] = outcome.model_dump_json().encode()
             return outcome
 
-        with self.bench(name, bundle) as bench:
+        with self.runner(name, bundle) as runner:
             outcomes = _settle(name, self.lab.tasks[name], wanted, outcome_of)
             ran = not any(o.blocking or o.verdict is Verdict.ERROR for o in outcomes.values())
-            if measuring and ran and (lines := bench.program.uncovered()) is not None:
+            if measuring and ran and (lines := runner.program.uncovered()) is not None:
                 graded.uncovered[name] = lines
         return outcomes
 
@@ -183,7 +190,7 @@ def _scored(task_name: str, task: Task, name: str, outcome: Outcome) -> CheckRes
         id=f"{task_name}/{name}",
         kind=task.kind_of(check),
         verdict=outcome.verdict,
-        points=points if outcome.verdict is Verdict.PASS else 0,
+        points=round(points * _share(check, outcome), 6),
         max_points=points,
         summary=clip(outcome.summary, 1200),
         title=check.title,
@@ -192,7 +199,24 @@ def _scored(task_name: str, task: Task, name: str, outcome: Outcome) -> CheckRes
         notes=outcome.notes,
         evidence=outcome.evidence,
         hidden=check.hidden,
+        parts=outcome.parts,
+        partial=check.partial,
+        by_hand=bool(check.by_hand),
+        levels=tuple(
+            Level(points=p, text=t) for p, t in sorted(check.levels.items(), reverse=True)
+        ),
+        was=tuple(old if "/" in old else f"{task_name}/{old}" for old in check.was),
+        held=outcome.held,
+        wordings=outcome.wordings,
     )
+
+
+def _share(check: Check, outcome: Outcome) -> float:
+    """The share of its points that a check earns. A part that was skipped does not count."""
+    judged = [part.verdict for part in outcome.parts if part.verdict is not Verdict.SKIPPED]
+    if check.partial and judged and outcome.verdict is Verdict.FAIL:
+        return judged.count(Verdict.PASS) / len(judged)
+    return float(outcome.verdict is Verdict.PASS)
 
 
 def _source(task: str, choice: Choice) -> Source:

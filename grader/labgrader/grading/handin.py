@@ -12,6 +12,8 @@ from labgrader.languages.finding import Choice, Finder, is_named_for
 from labgrader.results import Result
 from labgrader.text import printable
 
+BESIDE_MODEL = ("faults.yaml", "survivors.yaml", "cheats")
+
 
 @dataclass(frozen=True)
 class HandIn:
@@ -44,8 +46,7 @@ def model_tree(lab: Lab) -> MemoryTree:
     if folder is None:
         raise InputError(f"{lab.folder}: the lab has no reference/ folder with a model solution.")
     with one_submission(folder).open() as tree:
-        beside = ("faults.yaml", "survivors.yaml", "cheats")
-        paths = [path for path in tree.paths() if path.partition("/")[0] not in beside]
+        paths = [path for path in tree.paths() if path.partition("/")[0] not in BESIDE_MODEL]
         return MemoryTree({path: tree.read(path) for path in paths})
 
 

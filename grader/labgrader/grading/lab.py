@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
-import sys
-import traceback
-import types
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
-import labgrader.judges
 from labgrader.errors import InputError
-from labgrader.judging.judge import Judge
+from labgrader.grading.registry import Registry, registry_for
 from labgrader.languages import language_named, language_names
 from labgrader.languages.base import Language
 from labgrader.spec.models import Check, LabSpec, Task
-from labgrader.spec.nodes import Place, Scalar, SpecError, Table, table
+from labgrader.spec.nodes import MapNode, Place, Scalar, SpecError, table
 from labgrader.spec.reading import BUNDLED, Reading, find_lab
 from labgrader.spec.validation import suggestion, validate
-from labgrader.store import digest
-from labgrader.text import decode_file
+from labgrader.trials.judge import Judge
 
 Problems = list[tuple[Place, str]]
 
@@ -33,8 +25,13 @@ Problems = list[tuple[Place, str]]
 @dataclass(frozen=True)
 class Lab:
     spec: LabSpec  # each `expect` holds its judges' validated settings
-    judges: dict[str, Judge]
+    registry: Registry
     folders: tuple[Path, ...]  # its own, then those of the labs that it extends
+    spec_files: frozenset[Path]
+
+    @property
+    def judges(self) -> dict[str, Judge]:
+        return self.registry.judges
 
     @property
     def folder(self) -> Path:
@@ -68,10 +65,17 @@ class Lab:
                 return path
         return None
 
-    def asks_model(self, check: Check) -> bool:
-        """Whether the model solution may have a say in the check's verdict."""
-        steps = (step for scenario in check.scenarios for step in scenario.all_steps)
-        return any(self.judges[name].asks_model for step in steps for name in step.expect)
+    def uses_own_code(self, check: Check) -> bool:
+        """Whether one of the check's judges comes from a lab's code."""
+        return not all(map(self.registry.is_generic, check.judge_names))
+
+    def uses_model(self, check: Check) -> bool:
+        """Whether one of the check's judges declares that it runs the model solution."""
+        return any(self.judges[name].uses_model for name in check.judge_names)
+
+    def may_use_model(self, check: Check) -> bool:
+        """As `uses_model`, but true of any lab's own judge: format 1 asks for no declaration."""
+        return self.uses_model(check) or self.uses_own_code(check)
 
     def select(self, names: Sequence[str]) -> list[str]:
         """The named tasks in the lab's order, or all of them."""
@@ -82,12 +86,6 @@ class Lab:
                 )
         return [name for name in self.tasks if name in names or not names]
 
-    @cached_property
-    def judge_code(self) -> str:
-        """A digest of the lab's own judges."""
-        own = (folder / "judge.py" for folder in self.folders)
-        return digest(*(path.read_bytes() for path in own if path.is_file()))
-
 
 def load_lab(name: str | Path) -> Lab:
     """Raises SpecError with every problem of the spec, or InputError if there is no such lab."""
@@ -95,7 +93,7 @@ def load_lab(name: str | Path) -> Lab:
     return lab_from(reading.lab(find_lab(name) if isinstance(name, str) else name), reading)
 
 
-def lab_from(root: Table | None, reading: Reading) -> Lab:
+def lab_from(root: MapNode | None, reading: Reading) -> Lab:
     """The lab that a reading found, here or on another machine."""
     problems = reading.problems
     if root is None:
@@ -103,87 +101,49 @@ def lab_from(root: Table | None, reading: Reading) -> Lab:
     unreadable = [name for name, task in _below(root, "tasks") if task is None]
     for task_name in unreadable:
         del root["tasks"][task_name]
-    before = len(problems)
-    judges = _find_judges(root, reading.folders, problems)
-    _check_tasks(root, judges if len(problems) == before else None, problems)
+    registry = registry_for(_scalars(root.get("judges")), reading.folders)
+    problems += registry.problems
+    _check_tasks(root, None if registry.problems else registry.judges, problems)
     if unreadable and not root["tasks"]:
         raise SpecError(problems)
     spec = validate(TypeAdapter(LabSpec), root, problems)
     if spec is None or problems:
         raise SpecError(problems)
-    return Lab(spec, judges, tuple(reading.folders))
-
-
-def judges_in(module: types.ModuleType) -> dict[str, Judge]:
-    return {name: value for name, value in vars(module).items() if isinstance(value, Judge)}
-
-
-def _find_judges(root: Table, folders: Sequence[Path], problems: Problems) -> dict[str, Judge]:
-    known = [module.name for module in pkgutil.iter_modules(labgrader.judges.__path__)]
-    judges = {}
-    for name in ("generic", *_scalars(root.get("judges"))):
-        if name in known:
-            judges.update(judges_in(importlib.import_module(f"labgrader.judges.{name}")))
-        else:
-            cause = f"there is no set of judges `{name}`; {suggestion(name, known)}"
-            problems.append((root.key_place("judges"), cause))
-    for path in (folder / "judge.py" for folder in reversed(folders)):
-        if path.is_file():
-            judges.update(_own_judges(path, problems))
-    return judges
-
-
-def _own_judges(path: Path, problems: Problems) -> dict[str, Judge]:
-    try:
-        source = decode_file(path.read_bytes())
-    except OSError as error:
-        problems.append((Place(path, 1), f"cannot be read: {error.strerror}"))
-        return {}
-    module = types.ModuleType(f"labgrader_judge_{digest(source)[:12]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # pydantic and dataclasses look annotations up there
-    try:
-        exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-        for judge in judges_in(module).values():
-            _ = judge.settings
-    except (Exception, SystemExit) as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-        line = frames[-1].lineno if frames else getattr(error, "lineno", 1)
-        cause = error.msg if isinstance(error, SyntaxError) else error
-        problems.append((Place(path, line or 1), f"{type(error).__name__}: {cause}"))
-    return judges_in(module)
+    files = {folder / "lab.yaml" for folder in reading.folders}
+    files |= {task.key_place(key).file for _, task in _below(root, "tasks") for key in task}
+    return Lab(spec, registry, tuple(reading.folders), frozenset(path.resolve() for path in files))
 
 
 def _below(owner: object, key: str) -> list[tuple[str, Any]]:
-    found = owner.get(key) if isinstance(owner, Table) else None
+    found = owner.get(key) if isinstance(owner, MapNode) else None
     if isinstance(found, list):
         return [("", item) for item in found]
-    return list(found.items()) if isinstance(found, Table) else []
+    return list(found.items()) if isinstance(found, MapNode) else []
 
 
 def _scalars(node: object) -> list[Scalar]:
     return [n for n in (node if isinstance(node, list) else [node]) if isinstance(n, Scalar)]
 
 
-def _steps(check: object) -> Iterator[Table]:
+def _steps(check: object) -> Iterator[MapNode]:
     for _, scenario in _below(check, "scenarios"):
         for step in (scenario, *(step for _, step in _below(scenario, "steps"))):
-            if isinstance(step, Table):
+            if isinstance(step, MapNode):
                 yield step
 
 
-def _check_tasks(root: Table, judges: dict[str, Judge] | None, problems: Problems) -> None:
+def _check_tasks(root: MapNode, judges: dict[str, Judge] | None, problems: Problems) -> None:
     """What the models cannot know: languages, judges, and names of other checks."""
     languages = language_names(dict(_below(root, "languages")))
     for _, task in _below(root, "tasks"):
-        language = task.get("language") if isinstance(task, Table) else None
+        language = task.get("language") if isinstance(task, MapNode) else None
         if isinstance(language, Scalar) and language not in languages:
             cause = f"there is no language `{language}`; {suggestion(language, languages)}"
             problems.append((language.place, cause))
         earlier: list[str] = []
         for name, check in _below(task, "checks"):
             for key in ("needs", "excused_by"):
-                for needed in _scalars(check.get(key) if isinstance(check, Table) else None):
+                for needed in _scalars(check.get(key) if isinstance(check, MapNode) else None):
                     if needed not in earlier:
                         cause = f"`{key}`: no earlier check is named `{needed}`"
                         problems.append((needed.place, cause))
@@ -192,11 +152,11 @@ def _check_tasks(root: Table, judges: dict[str, Judge] | None, problems: Problem
                 for key, own in (("call", "python"), ("query", "prolog")):
                     if key in step and language in languages and language != own:
                         problems.append((step.key_place(key), f"`{key}` needs `language: {own}`"))
-                if judges is not None and isinstance(step.get("expect"), Table):
+                if judges is not None and isinstance(step.get("expect"), MapNode):
                     _read_settings(step["expect"], judges, problems)
 
 
-def _read_settings(expect: Table, judges: dict[str, Judge], problems: Problems) -> None:
+def _read_settings(expect: MapNode, judges: dict[str, Judge], problems: Problems) -> None:
     for name, node in list(expect.items()):
         place = expect.key_place(name)
         if name not in judges:
@@ -207,6 +167,6 @@ def _read_settings(expect: Table, judges: dict[str, Judge], problems: Problems) 
         found: Problems = []
         try:
             expect[name] = validate(judges[name].settings, node, found)
-        except Exception as error:  # from a validator in a lab's own judge.py
+        except Exception as error:  # from a validator in a lab's own code
             found.append((place, f"reading the settings raised {error!r}"))
         problems += [(where, f"in `{name}`: {cause}") for where, cause in found]

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import functools
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from labgrader.grading.handin import choose_sources, model_tree
-from labgrader.grading.lab import Lab
-from labgrader.results import Evidence, Kind, Record, Text, Verdict
-from labgrader.sandbox import Isolation
-from labgrader.spec.frozen import FROZEN
-from labgrader.spec.models import DataFile, Task
-from labgrader.store import digest
-from labgrader.terminal import quiet_period
+from pydantic import Field
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-_DECIDING = ("grading", "judges", "judging", "languages", "sandbox", "spec", "terminal")
+from labgrader.results import Evidence, Part, Record, Text, Verdict
+from labgrader.text import clip
+from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow, Unusable
+from labgrader.trials.trial import Trial
+
+_PARTS_WITH_EVIDENCE = 10
 
 
 class Outcome(Record):
@@ -25,69 +22,76 @@ class Outcome(Record):
     notes: tuple[Text, ...] = ()
     evidence: Evidence | None = None
     blocking: bool = False  # the fault leaves nothing to try, so only one check fails for it
+    held: bool = False  # nothing was run, and a person must look at the hand-in
     timed: bool = False  # rests on measured time
+    parts: tuple[Part, ...] = ()
+    wordings: dict[str, tuple[Text, ...]] = Field(default_factory=dict)
     about_source: tuple[Text, ...] = ()  # notes that belong with the task's first check
 
 
-@functools.cache
-def _grader_code() -> str:
-    paths = sorted(path for part in _DECIDING for path in (_PACKAGE / part).rglob("*.*"))
-    return digest(*(path.read_bytes() for path in paths if path.suffix != ".pyc"))
+@dataclass
+class Tried:
+    """What the scenarios of one check have shown so far."""
 
+    parts: list[tuple[str, Finding | None]] = field(default_factory=list)
+    named: bool = False  # a judge has reported tests or cases
+    notes: list[str] = field(default_factory=list)
+    wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    shown: Evidence | None = None
 
-@functools.cache
-def _file_digest(path: Path, size: int, changed: int) -> str:
-    return digest(path.read_bytes())
+    def add(self, trial: Trial, finding: Finding | None) -> None:
+        """Take in a scenario's trial, and what its judges raised."""
+        self.parts += trial.parts
+        self.named |= bool(trial.parts)
+        if not trial.parts or (finding and all(finding is not f for _, f in trial.parts)):
+            self.parts.append((f"scenario {len(self.parts) + 1}", finding))
+        self.notes += [note for note in trial.notes if note not in self.notes]
+        for kind, said in trial.wordings.items():
+            self.wordings[kind] = tuple(dict.fromkeys((*self.wordings.get(kind, ()), *said)))
+        self.shown = trial.shown or self.shown
 
+    @property
+    def finding(self) -> Finding | None:
+        """The first fail; else the first doubt; else a skip, if every part was skipped."""
+        found = [finding for _, finding in self.parts if finding]
+        kinds = (Fail, Review, Skip) if len(found) == len(self.parts) else (Fail, Review)
+        return next((each for kind in kinds for each in found if isinstance(each, kind)), None)
 
-def _content(file: DataFile) -> object:
-    try:
-        status = file.path.stat() if file.path else None
-    except OSError:
-        return "missing"
-    stored = file.path and status and _file_digest(file.path, status.st_size, status.st_mtime_ns)
-    return stored, file.text, file.words, file.also_named
-
-
-def _model_digest(lab: Lab, task: str) -> str | None:
-    """Of this task's model solution alone, or of what a kit holds in its place."""
-    if lab.companion("reference"):
-        choice = choose_sources(lab, model_tree(lab), [task])[task]
-        return choice.bundles[0].sha256 if choice else None
-    frozen = lab.folder / FROZEN
-    return digest(frozen.read_bytes()) if frozen.is_file() else None
-
-
-def check_keys(lab: Lab, name: str, seed: int, isolation: Isolation) -> dict[str, str]:
-    """For each check, a digest of all that decides it but the submission."""
-    task: Task = lab.tasks[name]
-    asking = [check_name for check_name, check in task.checks.items() if lab.asks_model(check)]
-    model = _model_digest(lab, name) if asking else None
-    common = digest(
-        _grader_code(),
-        lab.judge_code,
-        lab.language(task).fingerprint(isolation),
-        isolation.value,
-        quiet_period(),
-        seed,
-        task.limits,
-        {file_name: _content(file) for file_name, file in task.files.items()},
-    )
-    return {
-        check_name: digest(
-            common,
-            name,
-            check_name,
-            check_name in asking and model,
-            task.kind_of(check) is Kind.ADVICE,
-            [
-                (
-                    scenario.args,
-                    {file_name: _content(file) for file_name, file in scenario.files.items()},
-                    [(s.send, s.call, s.query, s.expect) for s in scenario.all_steps],
-                )
-                for scenario in check.scenarios
-            ],
+    def outcome(self, finding: Finding | None, partial: bool, about_source: list[str]) -> Outcome:
+        """The check's outcome. `finding` is this one's own, once it has been made sure of."""
+        doubt = next((each for _, each in self.parts if isinstance(each, Review)), None)
+        if partial and doubt and not isinstance(finding, Review):
+            finding = doubt  # the points are not known until a person has seen that part
+        findings = (
+            [each for _, each in self.parts if each] if partial else [finding] if finding else []
         )
-        for check_name, check in task.checks.items()
-    }
+        return Outcome(
+            verdict=_verdict(finding),
+            summary=finding.summary if finding else "",
+            cause=finding.cause if finding else "",
+            notes=tuple(self.notes),
+            evidence=finding.evidence if finding else self.shown,
+            blocking=isinstance(finding, Unusable),
+            timed=any(
+                isinstance(f, TooSlow) or (f.status and f.status.timed_out) for f in findings
+            ),
+            parts=tuple(self._listed_parts()) if partial or self.named else (),
+            wordings=self.wordings,
+            about_source=tuple(about_source),
+        )
+
+    def _listed_parts(self) -> Iterator[Part]:
+        shown = 0
+        for name, finding in self.parts:
+            shown += bool(finding)
+            yield Part(
+                name=clip(name, 200),
+                verdict=_verdict(finding),
+                summary=clip(finding.summary, 1200) if finding else "",
+                evidence=finding.evidence if finding and shown <= _PARTS_WITH_EVIDENCE else None,
+            )
+
+
+def _verdict(finding: Finding | None) -> Verdict:
+    kinds = {Fail: Verdict.FAIL, Review: Verdict.REVIEW, Skip: Verdict.SKIPPED}
+    return next((v for kind, v in kinds.items() if isinstance(finding, kind)), Verdict.PASS)

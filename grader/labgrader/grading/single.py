@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from labgrader.errors import InputError
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Graded, Grader
 from labgrader.grading.handin import HandIn, read_hand_in, tasks_of_file
 from labgrader.grading.lab import Lab
+from labgrader.grading.runner import Conditions
 from labgrader.intake import one_submission
-from labgrader.languages.base import Flavour
+from labgrader.languages.base import BuildMode
 from labgrader.results import HIDDEN_CHECK, CheckResult, Kind, Result, Verdict
 from labgrader.sandbox import best_isolation
 from labgrader.store import FolderStore, user_cache
@@ -47,13 +47,11 @@ def grader_for(
     lab: Lab,
     path: Path,
     seed: int | None = None,
-    flavour: Flavour = Flavour.NORMAL,
+    mode: BuildMode = BuildMode.NORMAL,
     announce: Callable[[str], None] | None = None,
 ) -> Grader:
     store, seed = FolderStore(user_cache() / "checks"), seed_for(lab, seed)
-    return Grader(
-        lab, Conditions(best_isolation(), seed, store, [path], flavour, announce=announce)
-    )
+    return Grader(lab, Conditions(best_isolation(), seed, store, [path], mode, announce=announce))
 
 
 def check_one(
@@ -62,10 +60,10 @@ def check_one(
     tasks: Sequence[str] = (),
     *,
     seed: int | None = None,
-    flavour: Flavour = Flavour.NORMAL,
+    mode: BuildMode = BuildMode.NORMAL,
     only: Collection[str] | None = None,
 ) -> Graded:
-    return grader_for(lab, path, seed, flavour).grade(read_one(lab, path, tasks), only=only)
+    return grader_for(lab, path, seed, mode).grade(read_one(lab, path, tasks), only=only)
 
 
 def task_by_task(grader: Grader, hand_in: HandIn) -> Iterator[Result]:

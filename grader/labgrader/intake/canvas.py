@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from labgrader.intake.handin import HandIn
+from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.limits import MB
 from labgrader.intake.names import base, is_expected, is_source
 from labgrader.intake.nodes import Dangerous, File, Listing, Node
@@ -35,7 +35,7 @@ class _Upload:
 
 def find(
     entries: Mapping[str, Node], expected: Sequence[str], known_ids: Collection[str]
-) -> list[HandIn]:
+) -> list[DownloadEntry]:
     """The hand-ins, or none if this is no download from Canvas."""
     parsed = (_parse(entry, expected, known_ids) for entry in entries)
     uploads = [upload for upload in parsed if upload]
@@ -78,7 +78,9 @@ def _is_download(uploads: list[_Upload], entries: Mapping[str, Node]) -> bool:
     return real_ids or len(uploads) == 1 or len({u.name or u.user for u in uploads}) > 1
 
 
-def _hand_in(own: list[_Upload], entries: Mapping[str, Node], expected: Sequence[str]) -> HandIn:
+def _hand_in(
+    own: list[_Upload], entries: Mapping[str, Node], expected: Sequence[str]
+) -> DownloadEntry:
     root, notes = Listing(), []
     references: str | None = None
     for upload in own:  # oldest first, so that the newest of two gets the name
@@ -102,7 +104,7 @@ def _hand_in(own: list[_Upload], entries: Mapping[str, Node], expected: Sequence
         root.put([name], node)
     first = own[0]
     ids = {} if first.user.startswith("anon_") else {"canvas": first.user}
-    return HandIn(
+    return DownloadEntry(
         name=f"{first.name}_{first.user}".removeprefix("_"),
         root=root,
         entries=tuple(upload.entry for upload in own),

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from labgrader.errors import InputError
 from labgrader.intake.gitstore import Repository, find_clone
-from labgrader.intake.handin import HandIn
-from labgrader.intake.history import Choice, Rule, choose
+from labgrader.intake.handin import DownloadEntry
+from labgrader.intake.history import CommitChoice, Rule, choose
 from labgrader.intake.lateness import Deadlines, Terms
 from labgrader.intake.layout import plain, read_layout
 from labgrader.intake.names import some
@@ -88,7 +88,7 @@ def _require(path: Path) -> None:
 
 
 def _submission(
-    hand_in: HandIn, origin: Path, terms: Terms, options: ClassOptions
+    hand_in: DownloadEntry, origin: Path, terms: Terms, options: ClassOptions
 ) -> tuple[Submission, bool]:
     """The submission, and whether it is a git clone."""
     message = options.hand_in_message if options.commit == "auto" else None
@@ -113,7 +113,7 @@ def _submission(
     return submission, choice is not None
 
 
-def _choose(hand_in: HandIn, rule: Rule) -> Choice | None:
+def _choose(hand_in: DownloadEntry, rule: Rule) -> CommitChoice | None:
     clone = find_clone(hand_in.root)
     if clone is None:
         return None
@@ -123,12 +123,12 @@ def _choose(hand_in: HandIn, rule: Rule) -> Choice | None:
     except Refused as refusal:
         if clone.work is None or rule.deadline:
             raise
-        return Choice(None, (f"Graded the files as they lie: {refusal}.",))
+        return CommitChoice(None, (f"Graded the files as they lie: {refusal}.",))
 
 
-def _with_unique_names(hand_ins: list[HandIn]) -> list[HandIn]:
+def _with_unique_names(hand_ins: list[DownloadEntry]) -> list[DownloadEntry]:
     """Names are compared as they are shown, with control characters made visible."""
-    unique: dict[str, HandIn] = {}
+    unique: dict[str, DownloadEntry] = {}
     for hand_in in sorted(hand_ins, key=lambda each: (each.name, not each.uploaded)):
         name = shown = printable(hand_in.name)
         number = 1
@@ -139,7 +139,7 @@ def _with_unique_names(hand_ins: list[HandIn]) -> list[HandIn]:
     return list(unique.values())
 
 
-def _lookalikes(hand_ins: list[HandIn]) -> list[str]:
+def _lookalikes(hand_ins: list[DownloadEntry]) -> list[str]:
     alike: dict[str, list[str]] = {}
     for hand_in in hand_ins:
         if not hand_in.uploaded:
@@ -148,7 +148,7 @@ def _lookalikes(hand_ins: list[HandIn]) -> list[str]:
     return [f"{each} have like names, and are graded apart." for each in names]
 
 
-def _roster_notices(hand_ins: list[HandIn], owners: list[Owners]) -> list[str]:
+def _roster_notices(hand_ins: list[DownloadEntry], owners: list[Owners]) -> list[str]:
     notices = []
     names: dict[int, list[str]] = {}
     for hand_in, its_owners in zip(hand_ins, owners, strict=True):

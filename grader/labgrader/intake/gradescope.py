@@ -8,7 +8,7 @@ from typing import Any
 
 from labgrader.errors import InputError
 from labgrader.intake.dates import parse_deadline
-from labgrader.intake.handin import HandIn
+from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.limits import MB
 from labgrader.intake.nodes import File, Folder, Listing, Node
 from labgrader.intake.submission import Refused
@@ -18,7 +18,7 @@ from labgrader.text import decode_file
 METADATA = "submission_metadata.yml"
 
 
-def find(entries: Mapping[str, Node], place: str, notices: list[str]) -> list[HandIn]:
+def find(entries: Mapping[str, Node], place: str, notices: list[str]) -> list[DownloadEntry]:
     """The hand-ins, or none if this is no export from Gradescope."""
     metadata = entries.get(METADATA)
     if not isinstance(metadata, File):
@@ -36,7 +36,7 @@ def find(entries: Mapping[str, Node], place: str, notices: list[str]) -> list[Ha
         handed_in = _time(fields.get("created_at"))
         notes = () if students else ("Gradescope names no student for this hand-in.",)
         hand_ins.append(
-            HandIn(
+            DownloadEntry(
                 name=entry,
                 root=node if isinstance(node, Folder) else Listing({entry: node}),
                 entries=(entry, METADATA),

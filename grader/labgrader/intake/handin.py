@@ -10,7 +10,7 @@ from labgrader.results import Student
 
 
 @dataclass(frozen=True)
-class HandIn:
+class DownloadEntry:
     name: str  # must stay the same when other hand-ins come or go: decisions are filed under it
     root: Folder
     entries: tuple[str, ...]  # the entries of the class that it is made of

@@ -48,7 +48,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Choice:
+class CommitChoice:
     commit: Commit | None  # None: the files as they lie
     notes: tuple[str, ...]
 
@@ -99,7 +99,7 @@ def _last(commits: list[Commit], tips: Sequence[str], deadline: datetime | None)
     return next(newest_tips, in_time[0] if in_time else None)
 
 
-def choose(repository: Repository, work: Folder | None, rule: Rule) -> Choice:
+def choose(repository: Repository, work: Folder | None, rule: Rule) -> CommitChoice:
     """Decide what to grade, and say why."""
     tip = _tip(repository, rule)
     if tip is None:
@@ -111,11 +111,13 @@ def choose(repository: Repository, work: Folder | None, rule: Rule) -> Choice:
     fetched = repository.refs.get(f"refs/remotes/origin/{repository.branch}", tip)
     if fetched != tip and (newer := read_commit(repository, fetched)).time > head.time:
         note = f"origin/{repository.branch} has a newer commit, {newer}; `git pull` brings it in."
-        return Choice(choice.commit, (*choice.notes, note))
+        return CommitChoice(choice.commit, (*choice.notes, note))
     return choice
 
 
-def _choose_from(head: Commit, repository: Repository, work: Folder | None, rule: Rule) -> Choice:
+def _choose_from(
+    head: Commit, repository: Repository, work: Folder | None, rule: Rule
+) -> CommitChoice:
     if work is not None and rule.deadline is None:
         if repository.detached:
             return _as_it_lies(f"HEAD is detached at {head}")
@@ -135,11 +137,11 @@ def _choose_from(head: Commit, repository: Repository, work: Folder | None, rule
         notes.append(f"Later commits changed {some(changed)}; the latest is {head}.")
     if work is not None and (changed := _uncommitted(latest, work, rule.expected)):
         notes.append(f"Uncommitted changes to {some(changed)} were not graded.")
-    return Choice(taken, tuple(notes))
+    return CommitChoice(taken, tuple(notes))
 
 
-def _as_it_lies(why: str) -> Choice:
-    return Choice(None, (f"Graded the files as they lie: {why}.",))
+def _as_it_lies(why: str) -> CommitChoice:
+    return CommitChoice(None, (f"Graded the files as they lie: {why}.",))
 
 
 def _none_named(rule: Rule) -> str:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from labgrader.errors import InputError
 from labgrader.intake.dates import show
-from labgrader.intake.handin import HandIn
+from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.options import ClassOptions
 from labgrader.intake.people import Owners
 from labgrader.results import Lateness
@@ -50,7 +50,7 @@ class Deadlines:
         if not 0 <= self.options.late_penalty <= 1:
             raise InputError("the late penalty must be from 0% to 100% of the score a day")
 
-    def terms(self, hand_in: HandIn, owners: Owners) -> Terms:
+    def terms(self, hand_in: DownloadEntry, owners: Owners) -> Terms:
         """A group has its members' longest extension, and none makes a deadline earlier."""
         names = {hand_in.name, hand_in.label, *(member.group for member in owners.members)}
         for student in owners.students:

@@ -13,7 +13,7 @@ from labgrader.errors import InputError
 from labgrader.intake import canvas, gradescope, moodle
 from labgrader.intake.archives import read_archive
 from labgrader.intake.gitstore import is_bare
-from labgrader.intake.handin import HandIn
+from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.limits import Budget, class_budget
 from labgrader.intake.names import base, is_archive, is_clutter, is_expected, some
 from labgrader.intake.names import without_archive_suffix as stem
@@ -32,7 +32,7 @@ _MOST_WRAPPERS = 3
 @dataclass
 class Layout:
     kind: ClassKind = "folder"
-    hand_ins: list[HandIn] = field(default_factory=list)
+    hand_ins: list[DownloadEntry] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     folder: Path | None = None  # where the entries lie, unless they are in an archive
 
@@ -121,7 +121,7 @@ class _Reader:
 
     def _download(
         self, entries: Mapping[str, Node], notices: list[str]
-    ) -> tuple[ClassKind, list[HandIn]]:
+    ) -> tuple[ClassKind, list[DownloadEntry]]:
         if found := gradescope.find(entries, str(self.source), notices):
             return "gradescope", found
         if found := moodle.find(entries, self.people):
@@ -145,13 +145,13 @@ class _Reader:
         return None
 
 
-def plain(name: str, node: Node) -> HandIn:
+def plain(name: str, node: Node) -> DownloadEntry:
     """An entry that is one hand-in by itself."""
     if isinstance(node, Folder):
-        return HandIn(name, node, (name,), label=name.removesuffix(".git"), uploaded=False)
+        return DownloadEntry(name, node, (name,), label=name.removesuffix(".git"), uploaded=False)
     if isinstance(node, Skipped):
         node = Dangerous(f"{name} is {node.what}")
-    return HandIn(
+    return DownloadEntry(
         name,
         Listing({name: node}),
         (name,),

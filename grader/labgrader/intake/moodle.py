@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from labgrader.intake.handin import HandIn
+from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.nodes import Folder, Listing, Node
 from labgrader.intake.people import GROUP_WORD, People
 from labgrader.results import Student
@@ -17,7 +17,7 @@ _ENTRY = re.compile(
 _GROUP = re.compile(GROUP_WORD.pattern + r"(?!.*\w-[^\W\d]+ [^\W\d]).*", re.IGNORECASE)
 
 
-def find(entries: Mapping[str, Node], people: People) -> list[HandIn]:
+def find(entries: Mapping[str, Node], people: People) -> list[DownloadEntry]:
     """The hand-ins, or none if this is no download from Moodle."""
     by_owner: dict[tuple[str, str], list[re.Match[str]]] = {}
     for found in filter(None, map(_ENTRY.fullmatch, entries)):
@@ -33,7 +33,7 @@ def find(entries: Mapping[str, Node], people: People) -> list[HandIn]:
 
 def _hand_in(
     name: str, number: str, own: list[re.Match[str]], entries: Mapping[str, Node], in_groups: bool
-) -> HandIn:
+) -> DownloadEntry:
     root, notes = Listing(), []
     for found in sorted(own, key=lambda found: found["plugin"] == "file"):
         node = entries[found.string]
@@ -48,7 +48,7 @@ def _hand_in(
             notes.append("Text was entered in Moodle; it is kept as a file of the hand-in.")
     is_group = in_groups or not number
     ids = {"moodle-group": name} if is_group else {"moodle": number}
-    return HandIn(
+    return DownloadEntry(
         name=f"{name}_{number}" if number else name or "group",
         root=root,
         entries=tuple(found.string for found in own),

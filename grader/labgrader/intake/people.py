@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from labgrader.intake.handin import HandIn
+from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.roster import Member
 from labgrader.results import Student
 
@@ -43,7 +43,7 @@ class People:
             return [member for member in members if _words(member.group) == _words(name)]
         return members
 
-    def owners(self, hand_ins: Sequence[HandIn]) -> list[Owners]:
+    def owners(self, hand_ins: Sequence[DownloadEntry]) -> list[Owners]:
         found = [self._owners(hand_in) for hand_in in hand_ins]
         # Two accounts on the course site are two people, even if the roster has only one of them.
         accounts: dict[tuple[int, str], set[str]] = {}
@@ -58,7 +58,7 @@ class People:
             for hand_in, owners in zip(hand_ins, found, strict=True)
         ]
 
-    def _owners(self, hand_in: HandIn) -> Owners:
+    def _owners(self, hand_in: DownloadEntry) -> Owners:
         if not hand_in.students:
             members = self._named_in(hand_in.label)
             return Owners(tuple(member.student for member in members), tuple(members))

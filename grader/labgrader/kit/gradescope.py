@@ -39,4 +39,4 @@ def holds_secrets(lab: Lab) -> bool:
 
 
 def _asks_model(lab: Lab) -> bool:
-    return any(lab.asks_model(c) for task in lab.tasks.values() for c in task.checks.values())
+    return any(lab.may_use_model(c) for task in lab.tasks.values() for c in task.checks.values())

@@ -14,6 +14,7 @@ from typing import Any
 
 import yaml
 
+from labgrader.atomic import write_atomically
 from labgrader.authoring.freezing import model_grader
 from labgrader.errors import InputError
 from labgrader.grading.handin import choose_sources, model_tree
@@ -23,16 +24,15 @@ from labgrader.kit.files import Files, read
 from labgrader.kit.judge_code import texts_in, without_judges
 from labgrader.results import Verdict
 from labgrader.spec.models import FORMAT, Step, Task
-from labgrader.spec.nodes import SpecError, Table
+from labgrader.spec.nodes import MapNode, SpecError
 from labgrader.spec.reading import Reading
-from labgrader.storage import write_atomically
 from labgrader.text import decode_file
 
 _LICENCE = re.compile(r"copyright|copying|licen[cs]e|notice", re.IGNORECASE)
 _NEVER_BESIDE = ("reference", "submissions", "base", "..")
 
 
-def whole_spec(lab: Lab) -> Table:
+def whole_spec(lab: Lab) -> MapNode:
     spec = Reading().lab(lab.folder)
     assert spec is not None
     spec.pop("extends", None)
@@ -40,7 +40,7 @@ def whole_spec(lab: Lab) -> Table:
     return spec
 
 
-def public_spec(lab: Lab) -> Table:
+def public_spec(lab: Lab) -> MapNode:
     """Without the secret seed, the hidden checks, and the tasks that have no others."""
     spec = whole_spec(lab)
     spec.pop("secret_seed", None)
@@ -68,7 +68,7 @@ def _public_names(task: Task, names: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(public))
 
 
-def steps_of(lab: Lab, spec: Table) -> Iterator[Step]:
+def steps_of(lab: Lab, spec: MapNode) -> Iterator[Step]:
     """Of the checks that `spec` still has."""
     for name, task in spec["tasks"].items():
         for check in task["checks"]:
@@ -76,7 +76,7 @@ def steps_of(lab: Lab, spec: Table) -> Iterator[Step]:
                 yield from scenario.all_steps
 
 
-def lab_files(lab: Lab, spec: Table) -> Files:
+def lab_files(lab: Lab, spec: MapNode) -> Files:
     files = _own_judges(lab, {name for step in steps_of(lab, spec) for name in step.expect})
     extends = {"extends": "base"} if "base/lab.yaml" in files else {}
     node = _node({**extends, **spec}, files)
@@ -164,6 +164,6 @@ def _errors(lab: Lab, model: Tree) -> Iterator[tuple[str, str]]:
             continue
         task = lab.tasks[name]
         lab.language(task).tools(grader.conditions.isolation)  # raises if it is the machine's fault
-        with grader.bench(name, choice.bundles[0]) as bench:
-            outcomes = {f"{name}/{check}": bench.run(check) for check in task.checks}
+        with grader.runner(name, choice.bundles[0]) as runner:
+            outcomes = {f"{name}/{check}": runner.run(check) for check in task.checks}
         yield from ((key, o.summary) for key, o in outcomes.items() if o.verdict is Verdict.ERROR)

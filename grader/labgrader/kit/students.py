@@ -6,7 +6,6 @@ from labgrader.authoring import freeze
 from labgrader.errors import InputError
 from labgrader.grading.handin import choose_sources, model_tree, tasks_of_file
 from labgrader.grading.lab import Lab, load_lab
-from labgrader.judging.answers import FORMAT as ANSWERS_FORMAT
 from labgrader.kit.files import Files, below, files_in, read, rendered
 from labgrader.kit.lab_copy import lab_files, public_spec, steps_of, try_out
 from labgrader.kit.tools import SETUP_SCRIPT, tools_of
@@ -14,8 +13,9 @@ from labgrader.kit.wheel import own_wheel
 from labgrader.languages.answer_files import ANSWERS, is_answer_file
 from labgrader.spec.data import content_of
 from labgrader.spec.frozen import FROZEN
-from labgrader.spec.nodes import Table
+from labgrader.spec.nodes import MapNode
 from labgrader.text import decode_file
+from labgrader.trials.answers import FORMAT as ANSWERS_FORMAT
 
 OWN = ".labgrader"  # no source is looked for in a folder of this name
 
@@ -70,7 +70,7 @@ def _starter(lab: Lab) -> Files:
     return files
 
 
-def _with_data(lab: Lab, spec: Table, starter: Files) -> Files:
+def _with_data(lab: Lab, spec: MapNode, starter: Files) -> Files:
     """Add what the programs open, so that they also run by hand."""
     files = dict(starter)
     for task_name in spec["tasks"]:
@@ -84,7 +84,7 @@ def _with_data(lab: Lab, spec: Table, starter: Files) -> Files:
     return files
 
 
-def _answer_keys(lab: Lab, spec: Table) -> list[str]:
+def _answer_keys(lab: Lab, spec: MapNode) -> list[str]:
     settings = (step.expect["answer"] for step in steps_of(lab, spec) if "answer" in step.expect)
     return list(dict.fromkeys(each.key for each in settings if hasattr(each, "key")))
 

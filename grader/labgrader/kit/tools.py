@@ -10,7 +10,7 @@ from pathlib import Path
 from labgrader.grading.lab import Lab
 from labgrader.languages.described import bundled_languages
 from labgrader.sandbox import is_root
-from labgrader.spec.models import LanguageSpec
+from labgrader.spec.languages import LanguageSpec
 
 SETUP_SCRIPT = Path(__file__).with_name("templates") / "setup.sh"
 

@@ -9,10 +9,10 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import InputError
 from labgrader.kit.files import Files, is_script, read, zipped
 from labgrader.kit.students import OWN
-from labgrader.storage import write_atomically
 from labgrader.text import decode_file
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from labgrader.languages.base import Language
 from labgrader.languages.described import DescribedLanguage, bundled_languages
-from labgrader.spec.models import LanguageSpec
+from labgrader.spec.languages import LanguageSpec
 
 _CODED = ("cpp", "python", "prolog")
 

@@ -42,20 +42,20 @@ class Bundle:
         return Location(path=path, line=line, text="".join(lines[line - 1 : line])[:300].rstrip())
 
 
-class Flavour(Enum):
+class BuildMode(Enum):
     NORMAL = "normal"
     COVERAGE = "coverage"  # `Program.uncovered` will be asked
 
 
 @dataclass(frozen=True)
-class Workshop:
+class BuildContext:
     """All that a build needs."""
 
     bundle: Bundle
     task: Task
     sandbox: Sandbox
     store: Store
-    flavour: Flavour = Flavour.NORMAL
+    mode: BuildMode = BuildMode.NORMAL
 
 
 class BuildFailed(Exception):
@@ -70,25 +70,31 @@ class BuildFailed(Exception):
 class Program:
     """A built submission. It runs in one sandbox, so each start ends the run before."""
 
-    workshop: Workshop
+    context: BuildContext
     argv: Sequence[str]
     env: Mapping[str, str] = field(default_factory=dict)
     sparse: bool = False
     notes: list[str] = field(default_factory=list)  # shown with the build check
     flaw: BuildFailed | None = None  # fails the build check, though the program can be run
-    quiet: float = 0  # seconds of silence that end a turn, where a fail must be confirmed
-    draw: int = 0  # which random numbers the next run gets, in a language where we fix them
+    # Released stand-ins for the arguments of `start` that have these names.
+    quiet: float = 0
+    draw: int = 0
     session: Session | None = None  # the latest run
     guessed_turns: bool = False  # some turn was ended by silence, not by knowledge
     paused: bool = False  # and one such silence turned out to be a pause
 
     @property
+    def workshop(self) -> BuildContext:
+        """The released name of `context`."""
+        return self.context
+
+    @property
     def bundle(self) -> Bundle:
-        return self.workshop.bundle
+        return self.context.bundle
 
     @cached_property
     def limits(self) -> Limits:
-        spec = self.workshop.task.limits
+        spec = self.context.task.limits
         return Limits(
             cpu=spec.cpu,
             idle=spec.idle,
@@ -102,7 +108,7 @@ class Program:
     def launch(self, files: Mapping[str, bytes] | None = None, args: Sequence[str] = ()) -> Launch:
         """How to run it with the task's data files, and `files` besides or instead."""
         files = files or {}
-        given = self.workshop.task.files
+        given = self.context.task.files
         data = {name: content_of(file) for name, file in given.items() if name not in files}
         return Launch([*self.argv, *args], self.limits, {**data, **files}, self.env)
 
@@ -111,13 +117,20 @@ class Program:
         files: Mapping[str, bytes] | None = None,
         args: Sequence[str] = (),
         limits: Limits | None = None,
+        draw: int = 0,
+        quiet: float = 0,
     ) -> Session:
-        """Run it on a terminal until it first waits for input."""
+        """A run on a terminal, which has got as far as its first wait for input.
+
+        Runs with the same `draw` get the same random numbers. `quiet` is the seconds of silence
+        that end a turn, on a machine that cannot tell when a program waits.
+        """
         self.stop()
         launch = replace(self.launch(files, args), limits=limits or self.limits)
-        if self.draw:
-            launch, self.draw = replace(launch, env={**launch.env, DRAW: str(self.draw)}), 0
-        self.session = Session(self.workshop.sandbox, launch, files, args, self.quiet)
+        draw, self.draw = draw or self.draw, 0
+        if draw:
+            launch = replace(launch, env={**launch.env, DRAW: str(draw)})
+        self.session = Session(self.context.sandbox, launch, files, args, quiet or self.quiet)
         return self.session
 
     def stop(self) -> None:
@@ -127,19 +140,23 @@ class Program:
             self.paused = self.paused or self.session.paused()
             self.session.close()
 
+    def forget_run(self) -> None:
+        """End the latest run, so that it is evidence of nothing that follows."""
+        self.stop()
+        self.session = None
+
     def written(self, name: str) -> bytes | None:
         """A file in the folder of the latest run."""
-        return self.workshop.sandbox.get(f"run/{name}")
+        return self.context.sandbox.get(f"run/{name}")
 
     def skipped_sleep(self) -> float:
         """Seconds that the latest run asked to sleep and was spared."""
         return 0
 
-    def replay(self, evidence: Evidence) -> Iterator[Turn]:
+    def replay(self, evidence: Evidence, quiet: float = 0) -> Iterator[Turn]:
         """Give a counter-example's inputs again."""
         files = {name: text.encode() for name, text in evidence.files.items()}
-        self.draw = evidence.draw
-        session = self.start(files, evidence.args)
+        session = self.start(files, evidence.args, draw=evidence.draw, quiet=quiet)
         yield session.turns[0]
         for turn in evidence.turns:
             if turn.sent is not None and session.status.waiting:
@@ -185,7 +202,7 @@ class Language:
         """For a language whose tasks are not found by file name. None leaves it to the name."""
         return None
 
-    def build(self, workshop: Workshop) -> Program:
+    def build(self, context: BuildContext) -> Program:
         """Raises BuildFailed."""
         raise NotImplementedError
 

@@ -16,17 +16,17 @@ from labgrader.errors import GraderError
 from labgrader.intake.submission import Tree
 from labgrader.languages.base import (
     BUILD_LIMITS,
+    BuildContext,
     BuildFailed,
     Bundle,
     Language,
     Program,
-    Workshop,
     require_tool,
     tool_fingerprint,
 )
 from labgrader.results import Evidence, Location
 from labgrader.sandbox import Isolation, Launch, installation_of, run
-from labgrader.spec.models import LanguageSpec
+from labgrader.spec.languages import LanguageSpec
 from labgrader.store import digest
 from labgrader.text import clip
 
@@ -70,35 +70,37 @@ class DescribedLanguage(Language):
         ]
         return Bundle(main, {path: tree.read(path) for path in (main, *beside)})
 
-    def build(self, workshop: Workshop) -> Program:
-        bundle, sandbox = workshop.bundle, workshop.sandbox
+    def build(self, context: BuildContext) -> Program:
+        bundle, sandbox = context.bundle, context.sandbox
         sandbox.put({_name(path): bundle.text(path).encode() for path in bundle.files})
-        built, left_out = self._built(workshop) if self._spec.build else ({}, [])
+        built, left_out = self._built(context) if self._spec.build else ({}, [])
         sandbox.put(built)  # under Landlock a compiler cannot make its output executable
         argv = self._command(self._spec.run, f"{sandbox.root}/app", bundle, _sources(bundle), built)
         notes = [f"It was built without {path}, which does not fit with it." for path in left_out]
-        return Program(workshop, argv, sparse=self._spec.sparse, notes=notes)
+        return Program(context, argv, sparse=self._spec.sparse, notes=notes)
 
-    def _built(self, workshop: Workshop) -> tuple[dict[str, bytes], list[str]]:
+    def _built(self, context: BuildContext) -> tuple[dict[str, bytes], list[str]]:
         """What the build made, and the sources that had to be left out. Failures are kept too."""
-        bundle = workshop.bundle
-        key = digest("described", self.fingerprint(workshop.sandbox.isolation), bundle.sha256)
-        stored = workshop.store.get(key)
+        bundle = context.bundle
+        key = digest("described", self.fingerprint(context.sandbox.isolation), bundle.sha256)
+        stored = context.store.get(key)
         if stored is None:
-            stored = workshop.store[key] = json.dumps(self._attempts(workshop)).encode()
+            stored = context.store[key] = json.dumps(self._attempts(context)).encode()
         failures, left_out, made = json.loads(stored)
         if made is None:
             raise _failure(failures, bundle)
         return {name: base64.b64decode(content) for name, content in made.items()}, left_out
 
-    def _attempts(self, workshop: Workshop) -> tuple[list[str], list[str], dict[str, str] | None]:
+    def _attempts(
+        self, context: BuildContext
+    ) -> tuple[list[str], list[str], dict[str, str] | None]:
         """Another task's program may lie beside this one, so a source that is blamed is dropped."""
-        bundle, sandbox = workshop.bundle, workshop.sandbox
+        bundle, sandbox = context.bundle, context.sandbox
         sources, given = _sources(bundle), set(sandbox.names("app"))
         failures: list[str] = []
         left_out: list[str] = []
         for _ in range(_MOST_ATTEMPTS):
-            messages = self._compile(workshop, sources)
+            messages = self._compile(context, sources)
             if messages is None:
                 made = [name for name in sandbox.names("app") if name not in given]
                 contents = {name: sandbox.get(f"app/{name}") or b"" for name in made}
@@ -111,12 +113,12 @@ class DescribedLanguage(Language):
             left_out.append(blamed)
         return failures, [], None
 
-    def _compile(self, workshop: Workshop, sources: Sequence[str]) -> str | None:
+    def _compile(self, context: BuildContext, sources: Sequence[str]) -> str | None:
         """The compiler's messages if it fails."""
-        bundle = workshop.bundle
+        bundle = context.bundle
         command = self._command(self._spec.build, ".", bundle, sources, {})
         limits = replace(BUILD_LIMITS, sparse=self._spec.sparse, processes=256)
-        output = run(workshop.sandbox, Launch(command, limits, env={"LANGUAGE": "C"}, cwd="app"))
+        output = run(context.sandbox, Launch(command, limits, env={"LANGUAGE": "C"}, cwd="app"))
         if output.status.broke:
             summary = f"{bundle.main} cannot be compiled: the compiler {output.status}."
             raise BuildFailed(summary, "the compiler hits a limit")

@@ -3,15 +3,15 @@
 from labgrader.sandbox.box import Sandbox, best_isolation, scratch_folder, why_not
 from labgrader.sandbox.isolation import PYTHON, Isolation, installation_of, open_to_all
 from labgrader.sandbox.limits import Limits, Status, Stop
-from labgrader.sandbox.process import Launch, Output, Pipe, Process, run
+from labgrader.sandbox.process import CommandOutput, Launch, Pipe, Process, run
 from labgrader.sandbox.users import is_root
 
 __all__ = [
     "PYTHON",
+    "CommandOutput",
     "Isolation",
     "Launch",
     "Limits",
-    "Output",
     "Pipe",
     "Process",
     "Sandbox",

@@ -49,7 +49,7 @@ module.main(*settings)
 _PATIENCE = 120  # seconds that the launcher may take over a request
 
 
-class Reply(NamedTuple):
+class LauncherReply(NamedTuple):
     word: str
     status: int
     cpu: float
@@ -189,14 +189,16 @@ class Sandbox:
     def replies_within(self, milliseconds: int) -> bool:
         return bool(self._replies.poll(milliseconds))
 
-    def receive(self) -> Reply | None:
+    def receive(self) -> LauncherReply | None:
         """The next reply, or None if it answers an earlier request than the last."""
         number, word, status, cpu, missed, size = REPLY.unpack(self._exactly(REPLY.size))
         data = self._exactly(min(size, LARGEST_FILE))
-        reply = Reply(word.rstrip(b"\0").decode(errors="replace"), status, cpu / 1e6, missed, data)
+        reply = LauncherReply(
+            word.rstrip(b"\0").decode(errors="replace"), status, cpu / 1e6, missed, data
+        )
         return reply if number == self._requests else None
 
-    def _ask(self, *request: object) -> Reply:
+    def _ask(self, *request: object) -> LauncherReply:
         self.send(*request)
         while (reply := self.receive()) is None:
             pass

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from labgrader.errors import GraderError
-from labgrader.sandbox.box import Reply, Sandbox
+from labgrader.sandbox.box import LauncherReply, Sandbox
 from labgrader.sandbox.limits import Limits, Status, Stop
 from labgrader.text import decode
 
@@ -37,7 +37,7 @@ class Launch:
     cwd: str = "run"
 
 
-class Output(NamedTuple):
+class CommandOutput(NamedTuple):
     data: bytes
     status: Status
 
@@ -95,10 +95,10 @@ class Process:
         quiet: float = 0,
         line: bool = False,
         end_input: bool = False,
-    ) -> Output:
+    ) -> CommandOutput:
         """Write, and read until it stops: at its end, at its turn's end, or after a line."""
         if not self.status.waiting:
-            return Output(b"", self.status)
+            return CommandOutput(b"", self.status)
         if not self.is_current:
             raise GraderError("The judge used a run that had been ended, or followed by another.")
         sandbox, unsent, output = self._sandbox, deque(chunks), bytearray()
@@ -142,7 +142,7 @@ class Process:
                 status = self.status
         self._printed += len(output)
         self.status = status
-        return Output(bytes(output), status)
+        return CommandOutput(bytes(output), status)
 
     def _write(self, unsent: deque[bytes]) -> None:
         with contextlib.suppress(BlockingIOError):
@@ -173,7 +173,7 @@ class Process:
             self._close(descriptor)
 
 
-def _stop(reply: Reply, output: bytearray) -> Stop:
+def _stop(reply: LauncherReply, output: bytearray) -> Stop:
     stop = Stop(reply.word)
     if reply.status and stop in (Stop.EXITED, Stop.CRASHED):
         return next((s for s, words in _LAST_WORDS.items() if words.search(output[-200:])), stop)
@@ -188,16 +188,16 @@ class Pipe(Process):
         reader, their_output = os.pipe()
         super().__init__(sandbox, launch, writer, reader, (their_input, their_output))
 
-    def ask(self, request: bytes, limits: Limits | None = None) -> Output:
+    def ask(self, request: bytes, limits: Limits | None = None) -> CommandOutput:
         """Send a request, and read until what it has printed ends a line, or it stops."""
         return self._exchange([request] if request else [], limits or self.limits, line=True)
 
-    def finish(self, text: bytes = b"") -> Output:
+    def finish(self, text: bytes = b"") -> CommandOutput:
         """Send the last input, and read until it ends."""
         return self._exchange([text] if text else [], self.limits, end_input=True)
 
 
-def run(sandbox: Sandbox, launch: Launch, text: bytes = b"") -> Output:
+def run(sandbox: Sandbox, launch: Launch, text: bytes = b"") -> CommandOutput:
     """Run a program to its end."""
     with contextlib.closing(Pipe(sandbox, launch)) as pipe:
         return pipe.finish(text)

@@ -7,9 +7,10 @@ import gzip
 import operator
 import re
 import zlib
+from pathlib import Path
 
 from labgrader.errors import GraderError, InputError
-from labgrader.spec.models import DataFile
+from labgrader.spec.models import DataFile, Task
 from labgrader.text import decode_file
 
 _CLEAN = {"lower": re.compile(rb"[a-z][a-z\n]*"), "upper": re.compile(rb"[A-Z][A-Z\n]*")}
@@ -28,6 +29,21 @@ def content_of(file: DataFile) -> bytes:
     if not all(map(operator.lt, words, words[1:])):  # most lists are in order already
         words = sorted(set(words))
     return b"\n".join(words) + b"\n"
+
+
+def provided_files(task: Task) -> dict[str, bytes]:
+    """The course's code, by each file's path from the folder of the student's source."""
+    paths: dict[str, Path] = {}
+    for given in task.provided:
+        root = given if given.is_dir() else given.parent
+        for path in sorted(given.rglob("*")) if given.is_dir() else [given]:
+            name = path.relative_to(root)
+            if not path.is_dir() and not {".git", "__pycache__"}.intersection(name.parts):
+                paths[name.as_posix()] = path
+    try:
+        return {name: path.read_bytes() for name, path in paths.items()}
+    except OSError as error:
+        raise GraderError(f"{error.filename}: cannot be read: {error.strerror}") from error
 
 
 def _stored(file: DataFile) -> bytes:

@@ -7,21 +7,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     model_validator,
 )
 
 from labgrader.results import Kind
-from labgrader.spec.descriptions import add_descriptions
+from labgrader.spec.base import Lines, Spec, listed
+from labgrader.spec.languages import LanguageSpec
 
 FORMAT = 1
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
 
 
 def _name(value: str) -> str:
@@ -43,18 +38,11 @@ def _typable(lines: tuple[str, ...]) -> tuple[str, ...]:
     return tuple("␄" if row == "^D" else row for row in rows)
 
 
-Lines = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Name = Annotated[str, AfterValidator(_name)]
 FileName = Annotated[str, AfterValidator(_inside)]
+Level = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Paths = Annotated[tuple[Path, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 Amount = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-
-
-class Spec(BaseModel):
-    """Base of everything read from a spec, a judge's settings included."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", json_schema_extra=add_descriptions, defer_build=True
-    )
 
 
 class LimitsSpec(Spec):
@@ -130,7 +118,7 @@ class Check(Spec):
     title: str = ""
     """What the check is about, as students read it."""
     points: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1
-    """All or none of them are earned."""
+    """All or none of them are earned, unless it is `partial` or marked `by_hand`."""
     kind: Kind | None = None
     """`advice` is worth 0 points. The default is `required`, or `bonus` in an optional task."""
     hint: str = ""
@@ -139,25 +127,42 @@ class Check(Spec):
     """Earlier checks of the task. If one of them fails, this one is skipped."""
     excused_by: Lines = ()
     """Earlier checks of the task. This one is run, but if both fail, it counts as skipped."""
+    was: Lines = ()
+    """Its earlier names. Decisions that were made under them follow it."""
+    partial: bool = False
+    """The points are shared among its scenarios, tests or cases. It passes only if all do."""
+    by_hand: bool | dict[Level, str] = False
+    """A person marks it: by levels, as in `{2: Clear, 0: Unreadable}`, or freely, with `yes`."""
     hidden: bool = False
     """Left out of everything that students get."""
     wording: bool = False
     """It depends on the program's wording, on purpose."""
-    scenarios: Annotated[tuple[Scenario, ...], Field(min_length=1)]
+    scenarios: tuple[Scenario, ...]
     """The check passes when all of them do."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _by_hand_needs_no_scenario(cls, given: Any) -> Any:
+        marked = isinstance(given, dict) and "by_hand" in given
+        return {"scenarios": (), **given} if marked else given
 
-class LanguageSpec(Spec):
-    """A language as data. In commands, `{source}` is the main file and `{stem}` its bare name."""
+    @model_validator(mode="after")
+    def _is_judged_once(self) -> Check:
+        if self.by_hand and self.scenarios:
+            raise ValueError("a check is either marked `by_hand` or has an `expect`, not both")
+        if not self.by_hand and not self.scenarios:
+            raise ValueError("a check needs an `expect`, or it could not fail")
+        if self.levels and "points" in self.model_fields_set and self.points != max(self.levels):
+            raise ValueError(f"`points` should be those of the best level, {max(self.levels):g}")
+        return self
 
-    suffixes: Annotated[Lines, Field(min_length=1)]
-    """Such as `[.c, .h]`, a main file's first. Its neighbours with these endings come along."""
-    build: Lines = ()
-    """The compiler's command line, run in the sources' folder. `{sources}` is all of them."""
-    run: Annotated[Lines, Field(min_length=1)]
-    """The command line. `{app}` holds the sources and the build; `{class}` is Java's main class."""
-    sparse: bool = False
-    """The runtime reserves far more address space than it uses, as Java does."""
+    @property
+    def levels(self) -> dict[float, str]:
+        return self.by_hand if isinstance(self.by_hand, dict) else {}
+
+    @property
+    def judge_names(self) -> set[str]:
+        return {name for each in self.scenarios for step in each.all_steps for name in step.expect}
 
 
 class Task(Spec):
@@ -175,6 +180,10 @@ class Task(Spec):
     """The source is that of a git branch, folder or file with one of these names."""
     files: dict[FileName, DataFile] = {}
     """Data files, by the name that the program opens."""
+    provided: Paths = ()
+    """The course's code. Each file, or each folder's content, lies beside the student's source."""
+    requires: Lines = ()
+    """Python packages that the programs may import, as pip takes them."""
     limits: LimitsSpec = LimitsSpec()
     """What each run may use."""
     checks: Annotated[dict[Name, Check], Field(min_length=1)]
@@ -184,7 +193,7 @@ class Task(Spec):
         return check.kind or (Kind.BONUS if self.optional else Kind.REQUIRED)
 
     def points_of(self, check: Check) -> float:
-        return 0 if check.kind is Kind.ADVICE else check.points
+        return 0 if check.kind is Kind.ADVICE else max(check.levels, default=check.points)
 
 
 class LabSpec(Spec):
@@ -198,12 +207,14 @@ class LabSpec(Spec):
     """A bundled lab, or a lab's folder, that this one changes. `remove` drops a task or check."""
     grading: Literal["points", "pass-fail"] = "points"
     """With `pass-fail`, a submission passes when every required check does."""
+    attempts: Literal["latest", "best"] = "latest"
+    """Which of a student's attempts counts."""
     secret_seed: int | None = None
     """The seed for grading. It appears in nothing that students get."""
     hand_in_commit: str | None = None
     """The message of the commit that students hand in."""
     judges: Lines = ()
-    """Bundled sets of judges to use, besides the generic ones and the lab's `judge.py`."""
+    """Bundled sets of judges to use, besides the generic ones and the lab's own."""
     languages: dict[Name, LanguageSpec] = {}
     """Further languages, by name. One named like a bundled language replaces it."""
     tasks: Annotated[dict[Name, Task], Field(min_length=1)]

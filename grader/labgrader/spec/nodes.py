@@ -60,12 +60,12 @@ class Scalar(str):
     quoted = False  # `"1"` as opposed to `1`
 
 
-class Items(list[Any]):
+class ListNode(list[Any]):
     place: Place
     implied = False  # its one item was written without the list
 
 
-class Table(dict[str, Any]):
+class MapNode(dict[str, Any]):
     """Its keys are Scalars."""
 
     place: Place
@@ -74,17 +74,17 @@ class Table(dict[str, Any]):
         return next((getattr(k, "place", self.place) for k in self if k == key), self.place)
 
 
-Node = Scalar | Items | Table
+Node = Scalar | ListNode | MapNode
 
 
-def table(place: Place, entries: dict[str, Any]) -> Table:
-    made = Table(entries)
+def table(place: Place, entries: dict[str, Any]) -> MapNode:
+    made = MapNode(entries)
     made.place = place
     return made
 
 
-def items(place: Place, entries: list[Any]) -> Items:
-    made = Items(entries)
+def items(place: Place, entries: list[Any]) -> ListNode:
+    made = ListNode(entries)
     made.place = place
     return made
 
@@ -162,14 +162,14 @@ class _Builder:
         scalar.place, scalar.quoted = place, bool(getattr(node, "style", None))
         return scalar
 
-    def _table(self, node: yaml.MappingNode, place: Place, depth: int) -> Table:
+    def _table(self, node: yaml.MappingNode, place: Place, depth: int) -> MapNode:
         made, merged = table(place, {}), table(place, {})
         for key_node, value_node in node.value:
             key, value = self.build(key_node, depth + 1), self.build(value_node, depth + 1)
-            sources: list[Any] = value if isinstance(value, Items) else [value]
+            sources: list[Any] = value if isinstance(value, ListNode) else [value]
             if not isinstance(key, Scalar):
                 self._problems.append((key.place, "a key must be text; put it in quotes"))
-            elif key == "<<" and all(isinstance(source, Table) for source in sources):
+            elif key == "<<" and all(isinstance(source, MapNode) for source in sources):
                 for source in reversed(sources):
                     merged.update(source)
             elif key in made:

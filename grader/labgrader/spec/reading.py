@@ -9,7 +9,7 @@ from pathlib import Path
 
 from labgrader.errors import InputError
 from labgrader.spec.models import FORMAT, Scenario
-from labgrader.spec.nodes import Items, Node, Place, Scalar, Table, items, read_yaml, table
+from labgrader.spec.nodes import ListNode, MapNode, Node, Place, Scalar, items, read_yaml, table
 from labgrader.spec.validation import suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -41,10 +41,10 @@ class Reading:
     problems: list[tuple[Place, str]] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
 
-    def lab(self, folder: Path) -> Table | None:
+    def lab(self, folder: Path) -> MapNode | None:
         self.folders.append(folder.resolve())
         root = read_yaml(folder / "lab.yaml", self.problems)
-        if not isinstance(root, Table):
+        if not isinstance(root, MapNode):
             if root is not None:
                 self.problems.append((root.place, "should be `key: value` lines, with `tasks`"))
             return None
@@ -56,7 +56,7 @@ class Reading:
         for name, task in list(_entries(root, "tasks")):
             if isinstance(task, Scalar) and task != "remove":
                 task = root["tasks"][name] = self._task_file(task)
-            if isinstance(task, Table):
+            if isinstance(task, MapNode):
                 self._spell_out_task(task)
         base = root.get("extends")
         whole = self._extend(root, base, folder) if isinstance(base, Scalar) else root
@@ -64,8 +64,8 @@ class Reading:
             self._refuse_idle_removals(whole)
         return whole
 
-    def _refuse_idle_removals(self, root: Table) -> None:
-        tasks = [task for _, task in _entries(root, "tasks") if isinstance(task, Table)]
+    def _refuse_idle_removals(self, root: MapNode) -> None:
+        tasks = [task for _, task in _entries(root, "tasks") if isinstance(task, MapNode)]
         for owner, key in ((root, "tasks"), *((t, k) for t in tasks for k in ("checks", "files"))):
             for name, value in _entries(owner, key):
                 if isinstance(value, Scalar) and value == "remove":
@@ -80,7 +80,7 @@ class Reading:
             return None
         return read_yaml(path, self.problems)
 
-    def _extend(self, root: Table, base: Scalar, folder: Path) -> Table | None:
+    def _extend(self, root: MapNode, base: Scalar, folder: Path) -> MapNode | None:
         try:
             base_folder = find_lab(base, folder)
             if base_folder.resolve() in self.folders:
@@ -94,10 +94,11 @@ class Reading:
         inherited.pop("name", None)
         return _merged(inherited, root)
 
-    def _spell_out_task(self, task: Table) -> None:
+    def _spell_out_task(self, task: MapNode) -> None:
         self._spell_out_files(task)
+        self._locate_provided(task)
         for _, check in _entries(task, "checks"):
-            if not isinstance(check, Table):
+            if not isinstance(check, MapNode):
                 continue
             inline = [key for key in check if key in Scenario.model_fields]
             if inline and "scenarios" not in check:
@@ -115,40 +116,52 @@ class Reading:
                     if isinstance(name := step.get("expect"), Scalar):
                         step["expect"] = table(name.place, {name: table(name.place, {})})
 
-    def _spell_out_files(self, owner: Table) -> None:
+    def _locate_provided(self, task: MapNode) -> None:
+        given = task.get("provided")
+        if isinstance(given, Scalar):
+            given = task["provided"] = items(given.place, [given])
+        for at, name in enumerate(given if isinstance(given, ListNode) else ()):
+            if isinstance(name, Scalar):
+                path = task["provided"][at] = Path(os.path.abspath(name.place.file.parent / name))
+                if not os.path.exists(path):
+                    self.problems.append((name.place, f"there is no file or folder `{name}`"))
+
+    def _spell_out_files(self, owner: MapNode) -> None:
         for name, file in list(_entries(owner, "files")):
             if isinstance(file, Scalar) and file != "remove":
                 file = owner["files"][name] = table(file.place, {"path": file})
             # A scenario repeated by a YAML anchor is built anew, so each is met only once.
-            if isinstance(file, Table) and isinstance(path := file.get("path"), Scalar):
+            if isinstance(file, MapNode) and isinstance(path := file.get("path"), Scalar):
                 file["path"] = Path(os.path.abspath(path.place.file.parent / path))
                 if not os.path.isfile(file["path"]):
                     self.problems.append((path.place, f"there is no file `{path}`"))
 
 
-def _entries(owner: Table, key: str) -> list[tuple[str, Node | None]]:
+def _entries(owner: MapNode, key: str) -> list[tuple[str, Node | None]]:
     found = owner.get(key)
-    return list(found.items()) if isinstance(found, Table) else []
+    return list(found.items()) if isinstance(found, MapNode) else []
 
 
-def _tables(owner: Table, key: str) -> list[Table]:
+def _tables(owner: MapNode, key: str) -> list[MapNode]:
     found = owner.get(key)
-    return [item for item in found if isinstance(item, Table)] if isinstance(found, list) else []
+    return [item for item in found if isinstance(item, MapNode)] if isinstance(found, list) else []
 
 
-def _merged(base: Table, changes: Table) -> Table:
+def _merged(base: MapNode, changes: MapNode) -> MapNode:
     merged = table(changes.place, {})
     for key in {**base, **changes}:
         own_key = next((own for own in changes if own == key), key)
         old, new = base.get(key), changes.get(key, base.get(key))
-        if isinstance(old, Table) and new == "remove":
+        if isinstance(old, MapNode) and new == "remove":
             continue
-        if key in changes and isinstance(old, Table) and isinstance(new, Table):
+        if key in changes and isinstance(old, MapNode) and isinstance(new, MapNode):
             replaced = {"path", "text"} if {"path", "text"} & new.keys() else set()
             new = _merged(
                 table(old.place, {k: v for k, v in old.items() if k not in replaced}), new
             )
-        elif isinstance(new, Items) and new.implied and isinstance(old, Items) and old.implied:
+        elif (
+            isinstance(new, ListNode) and new.implied and isinstance(old, ListNode) and old.implied
+        ):
             # A check that gives only a new `expect` keeps its `send`.
             new[0].update({key: value for key, value in old[0].items() if key not in new[0]})
         merged[own_key] = new

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from labgrader.spec.nodes import Items, Node, Place, Table
+from labgrader.spec.nodes import ListNode, MapNode, Node, Place
 
 T = TypeVar("T")
 
@@ -80,12 +80,12 @@ def _describe(error: ErrorDetails, root: Node, keys: set[str]) -> tuple[tuple[Pl
     node: Any = root
     place, name = root.place, ""
     for step in error["loc"]:
-        if isinstance(node, Table) and step in node:
+        if isinstance(node, MapNode) and step in node:
             place, name, node = node.key_place(str(step)), str(step), node[step]  # type: ignore[index]
-        elif isinstance(node, Items) and isinstance(step, int) and step < len(node):
+        elif isinstance(node, ListNode) and isinstance(step, int) and step < len(node):
             node = node[step]
             place = getattr(node, "place", place)
-            name = "" if name == "scenarios" and isinstance(node, Table) else name
+            name = "" if name == "scenarios" and isinstance(node, MapNode) else name
     if error["type"] == "missing":
         within = f" in `{name}`" if name else ""
         key = "expect" if error["loc"][-1] == "scenarios" else str(error["loc"][-1])

@@ -16,7 +16,7 @@ from labgrader.verify.fairness import rewordings_part
 from labgrader.verify.files import read_explanations, read_faults, read_samples
 from labgrader.verify.mutants import mutants_part
 from labgrader.verify.report import Part
-from labgrader.verify.running import Runner
+from labgrader.verify.running import Verifier
 from labgrader.verify.verdicts import (
     faults_part,
     model_checks,
@@ -48,7 +48,7 @@ def verify(
             f"Verifying {lab.name} needs its model solution. An installed labgrader holds none, "
             "so that students cannot read it; use a checkout, which has reference/."
         )
-    runner = Runner(lab, seed, jobs)
+    runner = Verifier(lab, seed, jobs)
     errors: Problems = []
     samples = _collecting(errors, lambda: read_samples(lab))
     faults = _collecting(errors, lambda: read_faults(lab, runner.model.files))

@@ -11,14 +11,14 @@ from string import Template
 from labgrader.grading.grader import Grader
 from labgrader.grading.handin import MemoryTree
 from labgrader.grading.lab import Lab
-from labgrader.judging.findings import Finding
-from labgrader.judging.trial import Trial
 from labgrader.results import CheckResult, Verdict
 from labgrader.spec.models import Check
 from labgrader.text import plural, printable
+from labgrader.trials.findings import Finding
+from labgrader.trials.trial import Trial
 from labgrader.verify.report import Part, Problem, said
-from labgrader.verify.running import Job, Runner
-from labgrader.verify.source.tokens import Dialect, dialect_of
+from labgrader.verify.running import Verifier, VerifyJob
+from labgrader.verify.source.tokens import Grammar, dialect_of
 
 _MOST_CHARACTERS = 20_000
 # An empty program, and one that prints an opening, and a text after each line, which it may echo.
@@ -34,9 +34,9 @@ int main(void) {
 """,
 )
 _PROGRAMS = {
-    Dialect.C: _C,
-    Dialect.CPP: _C,
-    Dialect.JAVA: (
+    Grammar.C: _C,
+    Grammar.CPP: _C,
+    Grammar.JAVA: (
         "public class $name { public static void main(String[] args) {} }\n",
         """public class $name {
     public static void main(String[] args) {
@@ -50,7 +50,7 @@ _PROGRAMS = {
 }
 """,
     ),
-    Dialect.PYTHON: (
+    Grammar.PYTHON: (
         "",
         """import sys
 print(end=$opening)
@@ -58,7 +58,7 @@ for line in sys.stdin:
     print(end=line * $echo + $text)
 """,
     ),
-    Dialect.PROLOG: (
+    Grammar.PROLOG: (
         "main.\n",
         """main :- format("~s", [$opening]), answer.
 answer :-
@@ -74,7 +74,7 @@ answer.
 }
 
 
-def cheats_part(runner: Runner, tasks: Sequence[str]) -> Part:
+def cheats_part(runner: Verifier, tasks: Sequence[str]) -> Part:
     lab = runner.lab
     tasks = [task for task in tasks if _beyond_build(lab, task)]
     starter = next((f / "starter" for f in lab.folders if (f / "starter").is_dir()), None)
@@ -116,7 +116,7 @@ def _problems(lab: Lab, name: str, checks: Sequence[CheckResult]) -> Iterator[Pr
             yield Problem(f"{lead} earns {plural(check.points, 'point')} on {check.id}.")
 
 
-def _made(runner: Runner, task: str) -> Iterator[Job]:
+def _made(runner: Verifier, task: str) -> Iterator[VerifyJob]:
     """Each stands in the place of the model solution's main file."""
     main = runner.bundles[task].main
     dialect = dialect_of(main)
@@ -137,7 +137,7 @@ def _made(runner: Runner, task: str) -> Iterator[Job]:
         yield runner.job(name, task, MemoryTree({main: source.encode()}))
 
 
-def _all_printed(runner: Runner, task: str) -> tuple[str, str]:
+def _all_printed(runner: Verifier, task: str) -> tuple[str, str]:
     """Each different line that the model solution prints before any input, and after some.
 
     An opening line of every scenario is left out: it is fixed text, so to print it is no cheat.
@@ -145,11 +145,11 @@ def _all_printed(runner: Runner, task: str) -> tuple[str, str]:
     checks = runner.lab.tasks[task].checks.values()
     scenarios = [scenario for check in checks for scenario in check.scenarios]
     openings, answers = [], []
-    with Grader(runner.lab, runner.conditions).bench(task, runner.bundles[task]) as bench:
+    with Grader(runner.lab, runner.conditions).runner(task, runner.bundles[task]) as model:
         for scenario in scenarios:
             if any(step.call or step.query for step in scenario.all_steps):
                 continue
-            trial = Trial(bench.program, scenario, "", {})
+            trial = Trial(model.program, scenario, "", {})
             trial.step_number = len(scenario.all_steps) - 1
             with contextlib.suppress(Finding):  # a judge may type other lines than these
                 opening, *replies = map(printable, trial.replies)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from labgrader.text import plural
 from labgrader.verify.report import Part
-from labgrader.verify.running import Runner
+from labgrader.verify.running import Verifier
 
 
-def coverage_part(runner: Runner, tasks: Sequence[str]) -> Part:
+def coverage_part(runner: Verifier, tasks: Sequence[str]) -> Part:
     """It only informs: a model solution may well do more than its handout asks."""
     tasks = [task for task in tasks if runner.sources(task)]
     measured = runner.uncovered(tasks)

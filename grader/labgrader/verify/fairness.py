@@ -8,15 +8,15 @@ from labgrader.grading.lab import Lab
 from labgrader.results import CheckResult, Verdict
 from labgrader.text import plural
 from labgrader.verify.report import Part, Problem
-from labgrader.verify.running import Runner
-from labgrader.verify.source.rewording import STYLES, Change, Rewording, reword
+from labgrader.verify.running import Verifier
+from labgrader.verify.source.rewording import STYLES, Rewording, TextChange, reword
 from labgrader.verify.source.tokens import LANGUAGES
 
 _CHANGES_SHOWN = 4
 
 
 def rewordings_part(
-    runner: Runner, tasks: Sequence[str], styles: Sequence[str] = tuple(STYLES)
+    runner: Verifier, tasks: Sequence[str], styles: Sequence[str] = tuple(STYLES)
 ) -> Part:
     """The model solution is known to pass every check of `tasks`."""
     made = _rewordings(runner, tasks, styles)
@@ -58,14 +58,14 @@ def rewordings_part(
 
 
 def _rewordings(
-    runner: Runner, tasks: Sequence[str], styles: Sequence[str]
+    runner: Verifier, tasks: Sequence[str], styles: Sequence[str]
 ) -> dict[tuple[str, str], Rewording]:
     """By style and task. A change on a line that no scenario runs shows nothing, so it is not
     counted, and a rewording with no other is left out."""
     made = {(s, task): reword(runner.sources(task), s) for s in styles for task in tasks}
     uncovered = runner.uncovered(sorted({task for (_, task), r in made.items() if r.changes}))
 
-    def is_run(change: Change, task: str) -> bool:
+    def is_run(change: TextChange, task: str) -> bool:
         files = uncovered.get(task, {})
         never_loaded = bool(files) and change.path.endswith(".py") and change.path not in files
         return not never_loaded and change.line not in files.get(change.path, ())
@@ -90,7 +90,7 @@ def _objections(lab: Lab, task: str, checks: Sequence[CheckResult]) -> list[Chec
     return [c for name, c in missed.items() if not specs[name].wording and not follows(name, c)]
 
 
-def _shown(changes: Sequence[Change]) -> list[str]:
+def _shown(changes: Sequence[TextChange]) -> list[str]:
     lines = [f'{c.path}:{c.line}: "{c.before}" became "{c.after}"' for c in changes]
     more = len(lines) - _CHANGES_SHOWN
     return [*lines[:_CHANGES_SHOWN], f"and {more} more"] if more > 1 else lines

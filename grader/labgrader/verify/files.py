@@ -11,8 +11,8 @@ from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
 from labgrader.grading.lab import Lab, Problems
 from labgrader.results import Verdict
-from labgrader.spec.models import Lines, Spec
-from labgrader.spec.nodes import Place, Scalar, SpecError, Table, read_yaml
+from labgrader.spec.base import Lines, Spec
+from labgrader.spec.nodes import MapNode, Place, Scalar, SpecError, read_yaml
 from labgrader.spec.validation import suggestion, validate
 from labgrader.text import decode_file
 
@@ -105,7 +105,7 @@ def _read(path: Path, model: type[F]) -> tuple[F, Any]:
         return model(), None
     problems: Problems = []
     root = read_yaml(path, problems)
-    version = root.get("format") if isinstance(root, Table) else None
+    version = root.get("format") if isinstance(root, MapNode) else None
     if isinstance(version, Scalar) and version.isdecimal() and float(version) > FORMAT:
         cause = f"format {version} needs a newer labgrader (this one reads {FORMAT})"
         raise SpecError([(version.place, cause)])

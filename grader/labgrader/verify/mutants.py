@@ -13,15 +13,15 @@ from labgrader.results import Verdict
 from labgrader.text import plural
 from labgrader.verify.files import SURVIVORS, Explanation
 from labgrader.verify.report import Part, Problem
-from labgrader.verify.running import Fate, Runner
+from labgrader.verify.running import MutantOutcome, Verifier
 from labgrader.verify.source.mutating import Mutant, mutants_of
-from labgrader.verify.source.tokens import LANGUAGES, Dialect, dialect_of
+from labgrader.verify.source.tokens import LANGUAGES, Grammar, dialect_of
 
 _CPU_STEPS = (0.25, 1, 4)  # seconds for each turn
 _MARGIN = 3
 
 
-def mutants_part(runner: Runner, tasks: Sequence[str], explained: Sequence[Explanation]) -> Part:
+def mutants_part(runner: Verifier, tasks: Sequence[str], explained: Sequence[Explanation]) -> Part:
     """The model solution is known to pass every check of `tasks`."""
     holders = _tasks_by_file(runner)
     judging = {p: [t for t in own if t in tasks] for p, own in holders.items() if own[0] in tasks}
@@ -38,14 +38,17 @@ def mutants_part(runner: Runner, tasks: Sequence[str], explained: Sequence[Expla
     if not (mutants := [mutant for mutant in mutants if mutant.path not in waived]):
         summary = "none was tried" if untried else f"none can be made, except of {LANGUAGES}"
         return Part("Mutants", summary, notes=untried, is_evidence=False)
-    fates = _fates(runner, mutants, judging)
-    survivors = [mutant for mutant, fate in fates.items() if fate == Fate()]
+    tried = _try_all(runner, mutants, judging)
+    survivors = [mutant for mutant, mutated in tried.items() if mutated == MutantOutcome()]
     reasons = {m: next((e.reason for e in explained if _covers(e, m)), "") for m in survivors}
     problems = [_unexplained(mutant) for mutant in survivors if not reasons[mutant]]
     problems += [
-        Problem(f"{m.path}:{m.line}: {fate.check} gives error ({fate.outcome.summary})", _diff(m))
-        for m, fate in fates.items()
-        if fate.outcome and fate.outcome.verdict is Verdict.ERROR
+        Problem(
+            f"{m.path}:{m.line}: {mutated.check} gives error ({mutated.outcome.summary})",
+            _diff(m),
+        )
+        for m, mutated in tried.items()
+        if mutated.outcome and mutated.outcome.verdict is Verdict.ERROR
     ]
     left_out = {*(holders.keys() - judging.keys()), *waived}
     problems += [
@@ -53,21 +56,23 @@ def mutants_part(runner: Runner, tasks: Sequence[str], explained: Sequence[Expla
         for entry in explained
         if entry.file not in left_out and not any(_covers(entry, m) for m in survivors)
     ]
-    outcomes = [fate.outcome for fate in fates.values() if fate.outcome]
+    outcomes = [mutated.outcome for mutated in tried.values() if mutated.outcome]
     kills = [outcome for outcome in outcomes if outcome.verdict is not Verdict.ERROR]
     counts = Counter(reasons.values())
     doubted = [
-        f"{m.path}:{m.line}: `{m.after}` gets {fate.outcome.verdict.value} on {fate.check}"
-        for m, fate in fates.items()
-        if fate.outcome and fate.outcome.verdict in (Verdict.REVIEW, Verdict.SKIPPED)
+        f"{m.path}:{m.line}: `{m.after}` gets {mutated.outcome.verdict.value} on {mutated.check}"
+        for m, mutated in tried.items()
+        if mutated.outcome and mutated.outcome.verdict in (Verdict.REVIEW, Verdict.SKIPPED)
     ]
     figures = {
         "killed by a time limit": sum(outcome.timed for outcome in kills),
-        "killed only by advice": sum(fate.is_advice for fate in fates.values()),
+        "killed only by advice": sum(mutated.is_advice for mutated in tried.values()),
         "equivalent": counts["equivalent"],
         "outside the handout": counts["outside the handout"],
         "not explained": counts[""],
-        "not counted, since they do not build": sum(not fate.built for fate in fates.values()),
+        "not counted, since they do not build": sum(
+            not mutated.built for mutated in tried.values()
+        ),
     }
     return Part(
         "Mutants",
@@ -86,7 +91,7 @@ def mutants_part(runner: Runner, tasks: Sequence[str], explained: Sequence[Expla
     )
 
 
-def _tasks_by_file(runner: Runner) -> dict[str, list[str]]:
+def _tasks_by_file(runner: Verifier) -> dict[str, list[str]]:
     """The likeliest killer first. What an extension shares is for the plain task to judge."""
     found = {}
     for path in sorted({p for b in runner.bundles.values() for p in b.files if dialect_of(p)}):
@@ -96,25 +101,25 @@ def _tasks_by_file(runner: Runner) -> dict[str, list[str]]:
     return found
 
 
-def _fates(
-    runner: Runner, mutants: Sequence[Mutant], judging: dict[str, list[str]]
-) -> dict[Mutant, Fate]:
+def _try_all(
+    runner: Verifier, mutants: Sequence[Mutant], judging: dict[str, list[str]]
+) -> dict[Mutant, MutantOutcome]:
     limits = _tight_limits(runner, sorted({task for m in mutants for task in judging[m.path]}))
-    fates = {mutant: Fate(built=_parses(mutant)) for mutant in mutants}
+    tried = {mutant: MutantOutcome(built=_parses(mutant)) for mutant in mutants}
     for turn in range(max(map(len, judging.values()))):
-        alive = [m for m in mutants if fates[m] == Fate() and judging[m.path][turn:]]
+        alive = [m for m in mutants if tried[m] == MutantOutcome() and judging[m.path][turn:]]
         jobs = []
         for mutant in alive:
             task, files = judging[mutant.path][turn], runner.edited({mutant.path: mutant.text})
             job = runner.job(f"A mutant of {mutant.path}:{mutant.line}", task, files)
             jobs.append(replace(job, hasty_cpu=limits[task]))
-        fates.update(zip(alive, (done.fate for done in runner.run(jobs)), strict=True))
-    return fates
+        tried.update(zip(alive, (done.mutated for done in runner.run(jobs)), strict=True))
+    return tried
 
 
 def _parses(mutant: Mutant) -> bool:
     """A Python task that takes every file builds even if one of them is no Python."""
-    if dialect_of(mutant.path) is not Dialect.PYTHON:
+    if dialect_of(mutant.path) is not Grammar.PYTHON:
         return True
     try:
         with warnings.catch_warnings():
@@ -125,14 +130,14 @@ def _parses(mutant: Mutant) -> bool:
     return True
 
 
-def _tight_limits(runner: Runner, tasks: Sequence[str]) -> dict[str, float]:
+def _tight_limits(runner: Verifier, tasks: Sequence[str]) -> dict[str, float]:
     """A few times what the model solution needs, so that an endless loop costs little."""
     limits = {task: runner.lab.tasks[task].limits.cpu for task in tasks}
     for cpu in _CPU_STEPS:
         tasks = [task for task in tasks if cpu * _MARGIN < limits[task]]
         jobs = [replace(runner.job("model", task, runner.model), hasty_cpu=cpu) for task in tasks]
         for task, done in zip(tasks, runner.run(jobs), strict=True):
-            if done.fate == Fate():
+            if done.mutated == MutantOutcome():
                 limits[task] = cpu * _MARGIN
     return limits
 

@@ -14,28 +14,29 @@ from labgrader.batch.pool import Pool
 from labgrader.batch.progress import Progress
 from labgrader.batch.rounds import Assignment, Lost
 from labgrader.errors import GraderError
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Graded, Grader
 from labgrader.grading.handin import HandIn, MemoryTree, choose_sources, model_tree, read_hand_in
+from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import Lab
-from labgrader.grading.outcome import Outcome, check_keys
+from labgrader.grading.outcome import Outcome
+from labgrader.grading.runner import Conditions
 from labgrader.grading.single import seed_for
 from labgrader.intake import Submission, one_submission
-from labgrader.languages.base import BuildFailed, Bundle, Flavour
+from labgrader.languages.base import BuildFailed, BuildMode, Bundle
 from labgrader.results import CheckResult, Kind, Record, Verdict
 from labgrader.sandbox import best_isolation
 from labgrader.store import FolderStore, digest, user_cache
-from labgrader.verify.source.tokens import Source, dialect_of
+from labgrader.verify.source.tokens import ParsedSource, dialect_of
 
 
 @dataclass(frozen=True)
-class Job(Submission):
+class VerifyJob(Submission):
     task: str = ""
     measured: bool = False  # for the lines that it runs
     hasty_cpu: float | None = None  # a mutant's limit; its first fail ends it
 
 
-class Fate(Record):
+class MutantOutcome(Record):
     """Of a hasty job. With no `check`, all of them passed."""
 
     built: bool = True
@@ -45,11 +46,11 @@ class Fate(Record):
 
 
 @dataclass
-class Done(Graded):
-    fate: Fate = field(default_factory=Fate)
+class VerifyResult(Graded):
+    mutated: MutantOutcome = field(default_factory=MutantOutcome)
 
 
-class Runner:
+class Verifier:
     """A lab, its model solution, and the means to grade."""
 
     def __init__(self, lab: Lab, seed: int | None = None, jobs: int | None = None) -> None:
@@ -62,19 +63,21 @@ class Runner:
         choices = choose_sources(lab, self.model)
         self.bundles = {name: choice.bundles[0] for name, choice in choices.items() if choice}
 
-    def sources(self, task: str) -> list[Source]:
+    def sources(self, task: str) -> list[ParsedSource]:
         """The task's model solution, as far as it is in a language that can be edited."""
         bundle = self.bundles[task]
-        return [Source(p, bundle.text(p), kind) for p in bundle.files if (kind := dialect_of(p))]
+        return [
+            ParsedSource(p, bundle.text(p), kind) for p in bundle.files if (kind := dialect_of(p))
+        ]
 
     def edited(self, texts: Mapping[str, str]) -> MemoryTree:
         return MemoryTree({**self.model.files, **{p: text.encode() for p, text in texts.items()}})
 
-    def job(self, name: str, task: str, files: MemoryTree | Path) -> Job:
+    def job(self, name: str, task: str, files: MemoryTree | Path) -> VerifyJob:
         if isinstance(files, Path):
             opener = one_submission(files, expected=self.lab.source_names).open
-            return Job(name, files, opener, task=task)
-        return Job(name, self.reference, functools.partial(_opened, files), task=task)
+            return VerifyJob(name, files, opener, task=task)
+        return VerifyJob(name, self.reference, functools.partial(_opened, files), task=task)
 
     def uncovered(self, tasks: Sequence[str]) -> dict[str, dict[str, list[int]]]:
         """By task and path, the model solution's lines that no scenario runs, where measurable."""
@@ -84,23 +87,23 @@ class Runner:
         jobs = [replace(self.job("model", task, self.model), measured=True) for task in tasks]
         return {task: files for done in self.run(jobs) for task, files in done.uncovered.items()}
 
-    def checks(self, jobs: Sequence[Job]) -> dict[str, list[CheckResult]]:
+    def checks(self, jobs: Sequence[VerifyJob]) -> dict[str, list[CheckResult]]:
         """The verdicts of all jobs with the same name, by that name."""
         checks: dict[str, list[CheckResult]] = {}
         for job, done in zip(jobs, self.run(jobs), strict=True):
             checks.setdefault(job.name, []).extend(done.result.checks)
         return checks
 
-    def run(self, jobs: Sequence[Job]) -> list[Done]:
+    def run(self, jobs: Sequence[VerifyJob]) -> list[VerifyResult]:
         """First side by side; then, alone, what timed out or was lost."""
-        finished: dict[int, Done] = {}
+        finished: dict[int, VerifyResult] = {}
         with _Pool(self.lab, self.conditions, self._jobs) as pool, Progress(len(jobs)) as progress:
             for alone in (self._jobs == 1, True):
                 for answer in pool.grade([job for job in jobs if id(job) not in finished], alone):
                     job, done = answer or (None, None)
                     if job and isinstance(done, Lost) and alone:
                         raise GraderError(f"{job.name} could not be graded: {done.why}")
-                    if isinstance(done, Done) and not done.unsettled:
+                    if isinstance(done, VerifyResult) and not done.unsettled:
                         finished[id(job)] = done
                     progress.advance(len(finished) - progress.done)
         return [finished[id(job)] for job in jobs]
@@ -117,24 +120,28 @@ class _Pool(Pool):
         super().__init__(assignment, conditions.store, conditions.isolation, conditions.hide, jobs)
         self._lab, self._conditions = lab, conditions
         self._keys = functools.cache(
-            lambda task: check_keys(lab, task, conditions.seed, conditions.isolation)
+            lambda task: check_keys(
+                lab, task, conditions.seed, conditions.isolation, conditions.hide
+            )
         )
 
-    def _work(self, submission: Submission, alone: bool) -> Done:
+    def _work(self, submission: Submission, alone: bool) -> VerifyResult:
         job = submission
-        assert isinstance(job, Job)
+        assert isinstance(job, VerifyJob)
         # Naming the task would make the plain program stand in for a missing extension.
         hand_in = read_hand_in(self._lab, job)
         choice = hand_in.choices[job.task]
         hand_in = replace(hand_in, choices={job.task: choice})
         if job.measured and choice:
             lines = self._uncovered(job.task, hand_in, choice.bundles[0])
-            return Done(hand_in.header, uncovered=lines)
+            return VerifyResult(hand_in.header, uncovered=lines)
         if job.hasty_cpu:
-            fate = self._fate(job.task, choice.bundles[0], job.hasty_cpu) if choice else None
-            return Done(hand_in.header, fate=fate or Fate(built=False))
+            mutated = (
+                self._try_mutant(job.task, choice.bundles[0], job.hasty_cpu) if choice else None
+            )
+            return VerifyResult(hand_in.header, mutated=mutated or MutantOutcome(built=False))
         graded = Grader(self._lab, self._conditions, self._keys).grade(hand_in, alone=alone)
-        return Done(graded.result, graded.unsettled)
+        return VerifyResult(graded.result, graded.unsettled)
 
     def _uncovered(
         self, task: str, hand_in: HandIn, bundle: Bundle
@@ -142,20 +149,23 @@ class _Pool(Pool):
         store, key = self._conditions.store, digest("uncovered", self._keys(task), bundle.sha256)
         if stored := store.get(key):
             return dict(json.loads(stored))
-        conditions = replace(self._conditions, flavour=Flavour.COVERAGE)
+        conditions = replace(self._conditions, mode=BuildMode.COVERAGE)
         uncovered = Grader(self._lab, conditions, self._keys).grade(hand_in).uncovered
         if uncovered:
             store[key] = json.dumps(uncovered).encode()
         return uncovered
 
-    def _fate(self, task: str, bundle: Bundle, cpu: float) -> Fate:
-        store, key = self._conditions.store, digest("fate", self._keys(task), bundle.sha256, cpu)
+    def _try_mutant(self, task: str, bundle: Bundle, cpu: float) -> MutantOutcome:
+        store, key = (
+            self._conditions.store,
+            digest("mutated", self._keys(task), bundle.sha256, cpu),
+        )
         if stored := store.get(key):
-            return Fate.model_validate_json(stored)
-        fate = _first_objection(_with_cpu(self._lab, task, cpu), task, bundle, self._conditions)
-        if not (fate.outcome and fate.outcome.verdict is Verdict.ERROR):
-            store[key] = fate.model_dump_json().encode()
-        return fate
+            return MutantOutcome.model_validate_json(stored)
+        mutated = _first_objection(_with_cpu(self._lab, task, cpu), task, bundle, self._conditions)
+        if not (mutated.outcome and mutated.outcome.verdict is Verdict.ERROR):
+            store[key] = mutated.model_dump_json().encode()
+        return mutated
 
 
 def _with_cpu(lab: Lab, name: str, cpu: float) -> Lab:
@@ -164,20 +174,22 @@ def _with_cpu(lab: Lab, name: str, cpu: float) -> Lab:
     return replace(lab, spec=lab.spec.model_copy(update={"tasks": tasks}))
 
 
-def _first_objection(lab: Lab, task: str, bundle: Bundle, conditions: Conditions) -> Fate:
+def _first_objection(lab: Lab, task: str, bundle: Bundle, conditions: Conditions) -> MutantOutcome:
     """The first fail of a check that counts; else a lesser objection, if there is one."""
-    with Grader(lab, replace(conditions, make_sure=False)).bench(task, bundle) as bench:
+    with Grader(lab, replace(conditions, make_sure=False)).runner(task, bundle) as runner:
         try:
-            _ = bench.program
+            _ = runner.program
         except BuildFailed:
-            return Fate(built=False)
+            return MutantOutcome(built=False)
         spec, doubt = lab.tasks[task], None
         advice = [name for name, check in spec.checks.items() if spec.kind_of(check) is Kind.ADVICE]
         for check in sorted(spec.checks, key=advice.__contains__):
-            outcome = bench.run(check).model_copy(update={"evidence": None})
-            fate = Fate(check=f"{task}/{check}", outcome=outcome, is_advice=check in advice)
+            outcome = runner.run(check).model_copy(update={"evidence": None})
+            mutated = MutantOutcome(
+                check=f"{task}/{check}", outcome=outcome, is_advice=check in advice
+            )
             if outcome.verdict in (Verdict.FAIL, Verdict.ERROR) and not (doubt and check in advice):
-                return fate
+                return mutated
             if outcome.verdict is not Verdict.PASS:
-                doubt = doubt or fate
-    return doubt or Fate()
+                doubt = doubt or mutated
+    return doubt or MutantOutcome()

@@ -11,10 +11,10 @@ from labgrader.results import CheckResult, Kind, Verdict
 from labgrader.text import plural
 from labgrader.verify.files import EXPECTED, FAULTS, Fault, Sample
 from labgrader.verify.report import Part, Problem, said
-from labgrader.verify.running import Runner
+from labgrader.verify.running import Verifier
 
 
-def model_checks(runner: Runner, tasks: Sequence[str]) -> list[CheckResult]:
+def model_checks(runner: Verifier, tasks: Sequence[str]) -> list[CheckResult]:
     return runner.checks([runner.job("model", task, runner.model) for task in tasks])["model"]
 
 
@@ -33,7 +33,7 @@ def model_part(checks: Sequence[CheckResult]) -> Part:
     )
 
 
-def samples_part(runner: Runner, tasks: Sequence[str], samples: Sequence[Sample]) -> Part:
+def samples_part(runner: Verifier, tasks: Sequence[str], samples: Sequence[Sample]) -> Part:
     if not samples:
         return Part("Samples", "the lab has none in submissions/", is_evidence=False)
     jobs = [
@@ -76,7 +76,7 @@ def _unlisted(lab: Lab, check: CheckResult) -> tuple[Verdict, ...]:
     return (Verdict.PASS, Verdict.SKIPPED) if may_skip else (Verdict.PASS,)
 
 
-def faults_part(runner: Runner, tasks: Sequence[str], faults: Sequence[Fault]) -> Part:
+def faults_part(runner: Verifier, tasks: Sequence[str], faults: Sequence[Fault]) -> Part:
     faults = [fault for fault in faults if fault.fails.partition("/")[0] in tasks]
     jobs = [
         runner.job(fault.name, task, runner.edited({fault.file: fault.text}))
@@ -102,7 +102,7 @@ def faults_part(runner: Runner, tasks: Sequence[str], faults: Sequence[Fault]) -
     )
 
 
-def _affected(runner: Runner, fault: Fault) -> Iterator[str]:
+def _affected(runner: Verifier, fault: Fault) -> Iterator[str]:
     """Its own task, and those whose sources it changes. An extension is a program of its own."""
     lab, own = runner.lab, fault.fails.partition("/")[0]
     for name, choice in choose_sources(lab, runner.edited({fault.file: fault.text})).items():

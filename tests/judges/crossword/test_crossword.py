@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.handin import HandIn, MemoryTree, choose_sources
 from labgrader.grading.lab import load_lab
-from labgrader.judges.crossword.puzzle import Grid, crosswords, highest_weight
-from labgrader.judges.crossword.reading import crossword_in, printed_grids
+from labgrader.grading.runner import Conditions
 from labgrader.results import Result
 from labgrader.sandbox import best_isolation
 from labgrader.spec.data import content_of
 from labgrader.spec.models import DataFile
+from specs.crossword.judge.puzzle import Grid, crosswords, highest_weight
+from specs.crossword.judge.reading import crossword_in, printed_grids
 
 LAB = load_lab("crossword")
 MODEL = (LAB.companion("reference") / "crossword.pl").read_text()

@@ -2,10 +2,10 @@ import textwrap
 
 import pytest
 
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.handin import HandIn, MemoryTree, choose_sources
 from labgrader.grading.lab import load_lab
+from labgrader.grading.runner import Conditions
 from labgrader.results import Result
 from labgrader.sandbox import best_isolation
 

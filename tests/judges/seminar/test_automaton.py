@@ -2,8 +2,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from labgrader.judges.automaton.reading import best_run
-from labgrader.judges.automaton.rules import NEIGHBOURHOODS, as_lambda, inner_cells
+from specs.seminar.judge.automaton.reading import best_run
+from specs.seminar.judge.automaton.rules import NEIGHBOURHOODS, as_lambda, inner_cells
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 rules = st.integers(0, 255)

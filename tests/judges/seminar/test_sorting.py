@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labgrader.judges.sorting.shaker import out_of_order, shaker_swaps
-from labgrader.judges.sorting.sorter import small_lists
+from specs.seminar.judge.sorting.shaker import out_of_order, shaker_swaps
+from specs.seminar.judge.sorting.sorter import small_lists
 
 orders = st.integers(0, 9).flatmap(lambda length: st.permutations(range(length)))
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.lab import load_lab
+from labgrader.grading.runner import Conditions
 from labgrader.grading.single import read_one
 from labgrader.sandbox import best_isolation
 from labgrader.store import FolderStore

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from labgrader.api import Fail, Review
-from labgrader.judges.wordchain import uses_containers
 from labgrader.languages.base import Bundle
+from specs.wordgames.judge.wordchain import uses_containers
 
 QUEUE = "queue<int> q; q.push(1); q.pop();"
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labgrader.api import shrink
-from labgrader.judges.hangman.families import largest, mask, partition
-from labgrader.judges.hangman.screen import styles_showing
-from labgrader.judges.wordchain.graph import Graph, are_neighbours
-from labgrader.judges.wordchain.reading import Printout
-from labgrader.judges.wordchain.shortest import maze
+from specs.wordgames.judge.hangman.families import largest, mask, partition
+from specs.wordgames.judge.hangman.screen import styles_showing
+from specs.wordgames.judge.wordchain.graph import Graph, are_neighbours
+from specs.wordgames.judge.wordchain.reading import Printout
+from specs.wordgames.judge.wordchain.shortest import maze
 
 seeded = settings(derandomize=True, max_examples=80, deadline=None, database=None)
 word_sets = st.lists(st.text("abc", min_size=3, max_size=3), min_size=2, max_size=7, unique=True)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labgrader.judges.hangman.families import mask, partition
-from labgrader.judges.hangman.screen import styles_showing
+from specs.wordgames.judge.hangman.families import mask, partition
+from specs.wordgames.judge.hangman.screen import styles_showing
 
 WORDS = st.lists(st.text("abcde", min_size=4, max_size=4), min_size=1, max_size=30)
 LAYOUTS = {

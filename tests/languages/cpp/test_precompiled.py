@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from labgrader.languages.base import BUILD_LIMITS, Bundle, Workshop
+from labgrader.languages.base import BUILD_LIMITS, BuildContext, Bundle
 from labgrader.languages.cpp import LANGUAGE, precompiled, toolchain
 from labgrader.sandbox import Launch, Sandbox, best_isolation, run
 from labgrader.spec.models import Task
@@ -54,7 +54,7 @@ def test_the_compiler_takes_the_precompiled_header(sandbox):
 
 def test_a_source_that_lacks_a_header_still_fails_to_build(sandbox):
     lacking = bundle_of(WHOLE.replace("#include <stack>\n", ""))
-    flaw = LANGUAGE.build(Workshop(lacking, TASK, sandbox, {})).flaw
+    flaw = LANGUAGE.build(BuildContext(lacking, TASK, sandbox, {})).flaw
     assert "lacks #include <stack>" in flaw.summary
     assert str(toolchain.shelf()) not in flaw.evidence.detail
 
@@ -64,7 +64,7 @@ def test_a_damaged_precompiled_header_fails_nobody(sandbox, shelf):
     sound = made.read_bytes()
     made.write_bytes(sound[: len(sound) // 2])
     try:
-        assert LANGUAGE.build(Workshop(bundle_of(WHOLE), TASK, sandbox, {})).flaw is None
+        assert LANGUAGE.build(BuildContext(bundle_of(WHOLE), TASK, sandbox, {})).flaw is None
     finally:
         made.write_bytes(sound)
 

@@ -5,11 +5,11 @@ import textwrap
 import pytest
 
 from labgrader.errors import InputError
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.lab import load_lab
+from labgrader.grading.runner import Conditions
 from labgrader.grading.single import read_one
-from labgrader.languages.base import Flavour
+from labgrader.languages.base import BuildMode
 from labgrader.sandbox import best_isolation
 
 DOUBLE = "double(X, Y) :- Y is 2 * X.\n"
@@ -18,7 +18,7 @@ ASK = "load: {expect: builds}\ndouble: {query: 'double(2, Y)', expect: {solution
 
 @pytest.fixture
 def prepare(tmp_path):
-    def prepare(checks, source, flavour=Flavour.NORMAL):
+    def prepare(checks, source, mode=BuildMode.NORMAL):
         head = (
             "tasks:\n t:\n  language: prolog\n  source: a.pl\n  limits: {memory: 256}\n  checks:\n"
         )
@@ -26,7 +26,7 @@ def prepare(tmp_path):
         (tmp_path / "in").mkdir()
         (tmp_path / "in/a.pl").write_bytes(source if isinstance(source, bytes) else source.encode())
         lab = load_lab(tmp_path)
-        grader = Grader(lab, Conditions(best_isolation(), flavour=flavour))
+        grader = Grader(lab, Conditions(best_isolation(), mode=mode))
         return grader, read_one(lab, tmp_path / "in")
 
     return prepare
@@ -127,8 +127,8 @@ def test_steps_share_a_run_and_replay_repeats_it(prepare):
     grader, hand_in = prepare(checks, ":- dynamic n/1.\nn(1).\n")
     evidence = grader.grade(hand_in).result.checks[0].evidence
     assert evidence.turns[-1].printed == "X = 1 ;\nX = 3 ;\nfalse."
-    with grader.bench("t", hand_in.choices["t"].bundles[0]) as bench:
-        assert tuple(bench.program.replay(evidence)) == evidence.turns
+    with grader.runner("t", hand_in.choices["t"].bundles[0]) as runner:
+        assert tuple(runner.program.replay(evidence)) == evidence.turns
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_a_program_on_a_terminal(grade, start):
 
 def test_clauses_never_entered(prepare):
     grader, hand_in = prepare(
-        ASK, DOUBLE + "unused(1).\n:- use_module(library(lists)).\n", Flavour.COVERAGE
+        ASK, DOUBLE + "unused(1).\n:- use_module(library(lists)).\n", BuildMode.COVERAGE
     )
     assert grader.grade(hand_in).uncovered == {"t": {"a.pl": [2]}}
 

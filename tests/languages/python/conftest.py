@@ -3,11 +3,11 @@ import textwrap
 
 import pytest
 
-from labgrader.grading.bench import Conditions
 from labgrader.grading.grader import Grader
 from labgrader.grading.lab import load_lab
+from labgrader.grading.runner import Conditions
 from labgrader.grading.single import read_one
-from labgrader.languages.base import Flavour
+from labgrader.languages.base import BuildMode
 from labgrader.sandbox import best_isolation
 
 
@@ -24,7 +24,7 @@ def grade(tmp_path):
     """Grade some files, or the text of lab.py, on a Python task with these checks."""
     numbers = itertools.count()
 
-    def run(checks, files, source="lab.py", flavour=Flavour.NORMAL, isolation=None):
+    def run(checks, files, source="lab.py", mode=BuildMode.NORMAL, isolation=None):
         folder = tmp_path / str(next(numbers))
         (folder / "lab").mkdir(parents=True)
         (folder / "work").mkdir()
@@ -39,7 +39,7 @@ def grade(tmp_path):
             is_text = isinstance(content, str)
             path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
         lab = load_lab(folder / "lab")
-        grader = Grader(lab, Conditions(isolation or best_isolation(), flavour=flavour))
+        grader = Grader(lab, Conditions(isolation or best_isolation(), mode=mode))
         hand_in = read_one(lab, folder / "work")
         graded = grader.grade(hand_in)
         found = Graded({check.id.removeprefix("t/"): check for check in graded.result.checks})

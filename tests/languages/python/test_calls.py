@@ -99,8 +99,8 @@ def test_a_fail_shows_where_long_values_part_and_can_be_replayed(grade):
     assert "instead of returning" in checked["printed"].summary
     evidence = checked["printed"].evidence
     assert [turn.sent for turn in evidence.turns] == ["from lab import *", "shout(3)"]
-    with checked.grader.bench("t", checked.hand_in.choices["t"].bundles[0]) as bench:
-        assert tuple(bench.program.replay(evidence)) == evidence.turns
+    with checked.grader.runner("t", checked.hand_in.choices["t"].bundles[0]) as runner:
+        assert tuple(runner.program.replay(evidence)) == evidence.turns
 
 
 def test_a_missing_function_fails_only_the_first_check_that_uses_it(grade):

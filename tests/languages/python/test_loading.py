@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from labgrader.languages.base import Flavour
+from labgrader.languages.base import BuildMode
 from labgrader.sandbox import Isolation, why_not
 
 ONE = "a: {call: f(), expect: {returns: 1}}\n"
@@ -153,7 +153,7 @@ def test_a_program_runs_on_the_terminal_and_a_traceback_gives_its_line(grade):
 
 def test_coverage_adds_up_calls_and_terminal_runs(grade):
     checks = "a: {send: 2, expect: {number: 5}}\nb: {call: halve(5), expect: {returns: 2}}"
-    checked = grade(checks, TERMINAL, flavour=Flavour.COVERAGE)
+    checked = grade(checks, TERMINAL, mode=BuildMode.COVERAGE)
     assert checked.verdicts == {"a": "pass", "b": "pass"}
     assert checked.uncovered == {"t": {"lab.py": [9]}}
 

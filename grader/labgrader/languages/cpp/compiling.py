@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 
 from labgrader.errors import GraderError
-from labgrader.languages.base import BUILD_LIMITS, BuildFailed, Bundle, Workshop
+from labgrader.languages.base import BUILD_LIMITS, BuildContext, BuildFailed, Bundle
 from labgrader.languages.cpp import precompiled, toolchain
 from labgrader.languages.cpp.gathering import SOURCES, includes, resolve
 from labgrader.results import Evidence
-from labgrader.sandbox import Launch, Output, run
+from labgrader.sandbox import CommandOutput, Launch, run
 from labgrader.store import digest
 from labgrader.text import clip
 
@@ -53,8 +53,8 @@ class Compiled:
 
 
 class Compiler:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop, self._bundle = workshop, workshop.bundle
+    def __init__(self, context: BuildContext) -> None:
+        self._workshop, self._bundle = context, context.bundle
         self._placed = False
         self._accepted = {Recipe(): False}  # others are tried only once the usual one has failed
 
@@ -98,7 +98,9 @@ class Compiler:
             self._accepted[recipe] = _succeeded(output)
         return self._accepted[recipe]
 
-    def _run(self, options: Sequence[str], recipe: Recipe, link: Sequence[str] = ()) -> Output:
+    def _run(
+        self, options: Sequence[str], recipe: Recipe, link: Sequence[str] = ()
+    ) -> CommandOutput:
         bundle, sandbox = self._bundle, self._workshop.sandbox
         if not self._placed:
             sandbox.put(layout(bundle))
@@ -153,7 +155,7 @@ class Compiler:
             needed, headers = (headers[low - 1], *needed), headers[: low - 1]
 
 
-def _succeeded(output: Output) -> bool:
+def _succeeded(output: CommandOutput) -> bool:
     return output.status.exited and output.status.code == 0
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from labgrader.intake.submission import Tree
 from labgrader.languages.base import (
     BUILD_LIMITS,
+    BuildContext,
     BuildFailed,
+    BuildMode,
     Bundle,
-    Flavour,
     Language,
     Program,
-    Workshop,
 )
 from labgrader.languages.cpp import crashes, gathering, toolchain
 from labgrader.languages.cpp.compiling import Compiled, Compiler, failure, source_path
@@ -45,17 +45,17 @@ class Cpp(Language):
     def gather(self, tree: Tree, main: str) -> Bundle:
         return gathering.gather(tree, main)
 
-    def build(self, workshop: Workshop) -> Program:
-        compiler = Compiler(workshop)
-        if workshop.flavour is Flavour.COVERAGE:
+    def build(self, context: BuildContext) -> Program:
+        compiler = Compiler(context)
+        if context.mode is BuildMode.COVERAGE:
             compiled = compiler.build(("-O0", "--coverage"), keep=False)
         else:
             compiled = compiler.build(toolchain.OPTIMISED)
         if not compiled.program:
-            raise failure(compiled, workshop.bundle)
-        program = CppProgram(workshop, compiler, compiled, "program")
+            raise failure(compiled, context.bundle)
+        program = CppProgram(context, compiler, compiled, "program")
         if compiled.recipe.supplied:
-            program.flaw = failure(compiled, workshop.bundle)
+            program.flaw = failure(compiled, context.bundle)
         if compiled.recipe.standard != toolchain.STANDARD:
             program.notes.append(f"It compiles only with {compiled.recipe.standard}.")
         for header in compiled.recipe.stand_ins:
@@ -64,51 +64,53 @@ class Cpp(Language):
 
 
 class CppProgram(Program):
-    def __init__(self, workshop: Workshop, compiler: Compiler, compiled: Compiled, name: str):
-        root, files = workshop.sandbox.root, workshop.task.files
+    def __init__(self, context: BuildContext, compiler: Compiler, compiled: Compiled, name: str):
+        root, files = context.sandbox.root, context.task.files
         rules = [(name.rpartition("/")[2], name) for name in files]
         rules += [(pattern, name) for name, file in files.items() for pattern in file.also_named]
         env = {
             "LABGRADER_FILES": "\n".join(f"{pattern}\t{root}/run/{to}" for pattern, to in rules),
             "LABGRADER_LOG": f"{root}/tmp/.log",
         }
-        super().__init__(workshop, [f"../app/{name}"], env)
+        super().__init__(context, [f"../app/{name}"], env)
         self._compiler, self._compiled = compiler, compiled
         self._looked = False
-        workshop.sandbox.put({name: compiled.program})
+        context.sandbox.put({name: compiled.program})
 
     def start(
         self,
         files: Mapping[str, bytes] | None = None,
         args: Sequence[str] = (),
         limits: Limits | None = None,
+        draw: int = 0,
+        quiet: float = 0,
     ) -> Session:
         """A scenario's own files are never taken for one of the task's by a pattern."""
         usual = self.env
-        own = [name for name in files or () if name not in self.workshop.task.files]
+        own = [name for name in files or () if name not in self.context.task.files]
         rules = [f"{name.rpartition('/')[2]}\t{name}" for name in own]
         self.env = {**usual, "LABGRADER_FILES": "\n".join([*rules, usual["LABGRADER_FILES"]])}
         try:
-            return super().start(files, args, limits)
+            return super().start(files, args, limits, draw, quiet)
         finally:
             self.env = usual
 
     def stop(self) -> None:
         if self.session and self.session.is_open:
-            if not self._looked and self.workshop.task.files:
+            if not self._looked and self.context.task.files:
                 self._note_paths()
-            if self.workshop.flavour is Flavour.COVERAGE:
+            if self.context.mode is BuildMode.COVERAGE:
                 self.session.hang_up()
         super().stop()
 
     def _logged(self, kind: str) -> list[str]:
-        lines = decode((self.workshop.sandbox.get("tmp/.log") or b"")[: 1 << 20]).split("\n")
+        lines = decode((self.context.sandbox.get("tmp/.log") or b"")[: 1 << 20]).split("\n")
         return [line.partition(" ")[2] for line in lines if line.startswith(f"{kind} ")]
 
     def _note_paths(self) -> None:
         opened = list(dict.fromkeys(self._logged("opened")))
         self._looked = bool(opened)
-        names = self.workshop.task.files
+        names = self.context.task.files
         given = " or ".join(name for name, file in names.items() if file.also_named) or "file"
         for path in opened[:3]:
             if path.removeprefix("./") not in names:
@@ -127,11 +129,11 @@ class CppProgram(Program):
         except BuildFailed:
             return None
         return (
-            CppProgram(self.workshop, self._compiler, compiled, name) if compiled.program else None
+            CppProgram(self.context, self._compiler, compiled, name) if compiled.program else None
         )
 
     def unoptimised(self) -> tuple[Program, str] | None:
-        if self.workshop.flavour is Flavour.COVERAGE:
+        if self.context.mode is BuildMode.COVERAGE:
             return None
         plain = self._variant("unoptimised", toolchain.PLAIN)
         warnings = "\n".join(_RISKY_WARNING.findall(self._compiled.messages))
@@ -162,7 +164,7 @@ class CppProgram(Program):
 
     def uncovered(self) -> dict[str, list[int]] | None:
         self.stop()
-        sandbox = self.workshop.sandbox
+        sandbox = self.context.sandbox
         notes = [name for name in sandbox.names("app") if name.endswith(".gcno")]
         gcov = toolchain.compiler().with_name(toolchain.compiler().name.replace("g++", "gcov"))
         command = [str(gcov), "--json-format", "--stdout", *notes]

@@ -10,6 +10,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from labgrader.atomic import write_atomically
 from labgrader.errors import GraderError
 from labgrader.languages.base import BUILD_LIMITS, require_tool, tool_fingerprint
 from labgrader.sandbox import (
@@ -21,7 +22,6 @@ from labgrader.sandbox import (
     run,
     scratch_folder,
 )
-from labgrader.storage import write_atomically
 from labgrader.store import digest, user_cache
 
 STANDARD = "-std=gnu++17"
@@ -78,8 +78,8 @@ def make(name: str, source: bytes, options: list[str], isolation: Isolation) -> 
         output = run(sandbox, Launch(command, BUILD_LIMITS, cwd="app"))
         if output.status.exited and not output.status.code:
             # It may be larger than what `Sandbox.get` carries.
-            roomy = replace(BUILD_LIMITS, output=BUILD_LIMITS.disk << 20)
-            output = run(sandbox, Launch(["cat", "product"], roomy, cwd="app"))
+            limits = replace(BUILD_LIMITS, output=BUILD_LIMITS.disk << 20)
+            output = run(sandbox, Launch(["cat", "product"], limits, cwd="app"))
     if output.status.code or not output.status.exited:
         raise GraderError(f"g++ does not work here: it {output.status}. {output.text[-500:]}")
     shelve(name, output.data)

@@ -48,7 +48,7 @@ class Engine:
         files: Mapping[str, bytes],
         coverage: bool,
     ) -> None:
-        self._bundle, self._sandbox = program.bundle, program.workshop.sandbox
+        self._bundle, self._sandbox = program.bundle, program.context.sandbox
         self._sources = f"{self._sandbox.root}/app/src/"
         self._files, self._used = dict(files), False
         launch = replace(program.launch(files), argv=command)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from labgrader.intake.submission import Tree
 from labgrader.languages.base import (
+    BuildContext,
     BuildFailed,
+    BuildMode,
     Bundle,
-    Flavour,
     Language,
     Program,
-    Workshop,
     require_tool,
     tool_fingerprint,
 )
@@ -57,19 +57,19 @@ class Prolog(Language):
     def choose(self, tree: Tree, task: Task) -> Bundle | None:
         return gathering.choose(tree, task)
 
-    def build(self, workshop: Workshop) -> Program:
-        program = PrologProgram(workshop)
+    def build(self, context: BuildContext) -> Program:
+        program = PrologProgram(context)
         program.check_loading()
         return program
 
 
 class PrologProgram(Program):
-    def __init__(self, workshop: Workshop) -> None:
-        bundle, task = workshop.bundle, workshop.task
+    def __init__(self, context: BuildContext) -> None:
+        bundle, task = context.bundle, context.task
         own = {name: (resources.files(__package__) / name).read_bytes() for name in _OWN_FILES}
         texts = {path: bundle.text(path) for path in gathering.prolog_paths(bundle)}
         sources = {f"src/{path}": _ENCODING.sub("", text).encode() for path, text in texts.items()}
-        workshop.sandbox.put({**own, **sources})
+        context.sandbox.put({**own, **sources})
         stack = f"--stack-limit={max(round(task.limits.memory / 8), 8)}m"
         self._swipl = [
             str(require_tool("swipl")),
@@ -85,7 +85,7 @@ class PrologProgram(Program):
         start = [] if {"initialization", "main"} & set(directives) else ["-g", "main"]
         files = ["../app/terminal.pl", *([PRELUDE] if PRELUDE in task.files else [])]
         files += [f"../app/src/{path}" for path in gathering.entry_points(bundle)]
-        super().__init__(workshop, [*self._swipl, *start, "-t", "halt", *files, "--"])
+        super().__init__(context, [*self._swipl, *start, "-t", "halt", *files, "--"])
         self._engine: Engine | None = None
         self._clauses: set[tuple[str, int]] = set()
         self._entered: set[tuple[str, int]] = set()
@@ -98,7 +98,7 @@ class PrologProgram(Program):
         self.stop()
         self._unload()
         command = [*self._swipl, "-g", "labgrader:main", "-t", "halt", "../app/harness.pl"]
-        coverage = self.workshop.flavour is Flavour.COVERAGE
+        coverage = self.context.mode is BuildMode.COVERAGE
         self._engine = Engine(self, command, strings, files, coverage)
         self._clauses |= self._engine.clauses
         return self._engine
@@ -114,7 +114,7 @@ class PrologProgram(Program):
     @property
     def _is_script(self) -> bool:
         """Run on a terminal, where a program starts itself, reads input and halts."""
-        task = self.workshop.task
+        task = self.context.task
         steps = [t for c in task.checks.values() for s in c.scenarios for t in s.all_steps]
         return any(step.send for step in steps) or not (
             task.mentions or any(step.query for step in steps)
@@ -173,13 +173,15 @@ class PrologProgram(Program):
         files: Mapping[str, bytes] | None = None,
         args: Sequence[str] = (),
         limits: Limits | None = None,
+        draw: int = 0,
+        quiet: float = 0,
     ) -> Session:
         self._unload()
-        return super().start(files, args, limits)
+        return super().start(files, args, limits, draw, quiet)
 
-    def replay(self, evidence: Evidence) -> Iterator[Turn]:
+    def replay(self, evidence: Evidence, quiet: float = 0) -> Iterator[Turn]:
         if evidence.mode != "query":
-            yield from super().replay(evidence)
+            yield from super().replay(evidence, quiet)
             return
         flag = STRINGS_GOAL.fullmatch(evidence.turns[0].sent or "")
         files = {name: text.encode() for name, text in evidence.files.items()}

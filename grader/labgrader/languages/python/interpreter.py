@@ -10,7 +10,7 @@ from typing import Any
 
 from labgrader.errors import GraderError
 from labgrader.languages.base import Bundle
-from labgrader.languages.python.replies import Function, Place, Raised, Reply
+from labgrader.languages.python.replies import CallReply, Function, Place, Raised
 from labgrader.results import Evidence, Location, Turn
 from labgrader.sandbox import Launch, Pipe, Sandbox, Status, Stop
 from labgrader.text import clip, decode
@@ -58,8 +58,8 @@ class Interpreter:
         self, sandbox: Sandbox, launch: Launch, bundle: Bundle, crafted: Mapping[str, bytes]
     ) -> None:
         self._bundle, self._crafted, self._limits = bundle, crafted, launch.limits
-        roomy = replace(launch.limits, cpu=launch.limits.cpu + _GRACE, output=_REPLY_BYTES)
-        self._pipe = Pipe(sandbox, replace(launch, limits=roomy))
+        limits = replace(launch.limits, cpu=launch.limits.cpu + _GRACE, output=_REPLY_BYTES)
+        self._pipe = Pipe(sandbox, replace(launch, limits=limits))
         self.stopped: Status | None = None
         self.turns: list[Turn] = []
         self.functions: list[Function] = []
@@ -67,19 +67,19 @@ class Interpreter:
         self.opening = ""  # what the loaded files printed
         self._last: Call | None = None
 
-    def ask(self, *request: object) -> Reply:
+    def ask(self, *request: object) -> CallReply:
         if self.stopped:
-            return Reply()
+            return CallReply()
         data, status = self._pipe.ask(json.dumps(request).encode() + b"\n")
         try:
-            reply = Reply.model_validate(json.loads(data))
+            reply = CallReply.model_validate(json.loads(data))
         except (ValueError, RecursionError):
             if status.exited and data and not data.startswith(b"{") and not self.turns:
                 said = decode(data).strip().rpartition("\n")[2]
                 raise GraderError(f"Python does not start in the sandbox: {said}") from None
             ended = Status(Stop.EXITED) if status.waiting else status
             self.stopped = replace(ended, limits=self._limits)
-            return Reply()
+            return CallReply()
         if reply.limit:
             self.stopped = Status(Stop(reply.limit), limits=self._limits)
         return reply

@@ -7,7 +7,14 @@ from pathlib import Path
 
 from labgrader.errors import GraderError
 from labgrader.intake.submission import Tree
-from labgrader.languages.base import Bundle, Flavour, Language, Program, Workshop, tool_fingerprint
+from labgrader.languages.base import (
+    BuildContext,
+    BuildMode,
+    Bundle,
+    Language,
+    Program,
+    tool_fingerprint,
+)
 from labgrader.languages.python import files
 from labgrader.languages.python.program import PythonProgram
 from labgrader.sandbox import PYTHON, Isolation, installation_of, is_root, open_to_all
@@ -42,14 +49,14 @@ class Python(Language):
             return files.every_file(tree, task)
         return files.answers_only(tree, task)
 
-    def build(self, workshop: Workshop) -> Program:
-        sandbox, bundle = workshop.sandbox, workshop.bundle
-        program = PythonProgram(workshop, _interpreter(sandbox.isolation))
+    def build(self, context: BuildContext) -> Program:
+        sandbox, bundle = context.sandbox, context.bundle
+        program = PythonProgram(context, _interpreter(sandbox.isolation))
         sandbox.put(files.harness_files())
         sandbox.put({f"src/{path}": files.as_utf8(bundle.files[path]) for path in program.sources})
-        if workshop.flavour is Flavour.COVERAGE:
+        if context.mode is BuildMode.COVERAGE:
             sandbox.put(files.coverage_files())
-        if bundle.main in program.broken and not files.takes_every_file(workshop.task):
+        if bundle.main in program.broken and not files.takes_every_file(context.task):
             raise program.broken[bundle.main]
         program.flaw = next(iter(program.broken.values()), None)
         program.notes += [

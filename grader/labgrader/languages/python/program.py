@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from labgrader.errors import GraderError
-from labgrader.languages.base import BUILD_LIMITS, BuildFailed, Flavour, Program, Workshop
+from labgrader.languages.base import BUILD_LIMITS, BuildContext, BuildFailed, BuildMode, Program
 from labgrader.languages.python.files import HARNESS, is_python, takes_every_file
 from labgrader.languages.python.interpreter import Interpreter, import_line
 from labgrader.languages.python.replies import Raised
@@ -24,29 +24,27 @@ _MOST_NOTED = 3
 
 
 class PythonProgram(Program):
-    def __init__(self, workshop: Workshop, python: Path) -> None:
-        self._python, self._measured = python, workshop.flavour is Flavour.COVERAGE
-        self.sources = [
-            path for path in workshop.bundle.files if is_python(path)
-        ]  # likeliest first
+    def __init__(self, context: BuildContext, python: Path) -> None:
+        self._python, self._measured = python, context.mode is BuildMode.COVERAGE
+        self.sources = [path for path in context.bundle.files if is_python(path)]  # likeliest first
         env = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONWARNINGS": "ignore"}
-        if any("random" in workshop.bundle.text(path) for path in self.sources):
+        if any("random" in context.bundle.text(path) for path in self.sources):
             env["LABGRADER_RANDOM"] = "seeded"
         if self._measured:
             env["LABGRADER_COVERAGE"] = "on"
-        super().__init__(workshop, (), env)
+        super().__init__(context, (), env)
         self.argv = self._command("running")
         self._interpreter: Interpreter | None = None
         self._left_out: list[str] = []
 
     def _command(self, module: str, *args: str) -> list[str]:
-        app = f"{self.workshop.sandbox.root}/app"
+        app = f"{self.context.sandbox.root}/app"
         start = f"import sys; sys.path[0] = {app!r}; from {HARNESS}.{module} import main; main()"
         return [str(self._python), "-S", "-c", start, *args]
 
     def launch(self, files: Mapping[str, bytes] | None = None, args: Sequence[str] = ()) -> Launch:
         """Where a task takes every file, a first argument may name the one to run."""
-        named = takes_every_file(self.workshop.task) and args and args[0] in self.sources
+        named = takes_every_file(self.context.task) and args and args[0] in self.sources
         command = args if named else (self.bundle.main, *args)
         if command[0] not in self.sources:
             raise BuildFailed("No Python file was found.", "the source file is missing")
@@ -77,7 +75,7 @@ class PythonProgram(Program):
             argv=self._command("serving", str(cpu), str(self.limits.output)),
             limits=replace(self.limits, cpu=cpu),
         )
-        self._interpreter = Interpreter(self.workshop.sandbox, launch, self.bundle, files)
+        self._interpreter = Interpreter(self.context.sandbox, launch, self.bundle, files)
         return self._interpreter
 
     def interpreter(
@@ -103,7 +101,7 @@ class PythonProgram(Program):
 
     def _leave_out_last(self, status: Status) -> bool:
         """Never again run the statement that ended the process. False if that would not help."""
-        key = decode(self.workshop.sandbox.get("tmp/.loading") or b"")
+        key = decode(self.context.sandbox.get("tmp/.loading") or b"")
         found = re.fullmatch(r"(\d+):\d+:(.*)", key, re.DOTALL)
         if not found or key in self._left_out or len(self._left_out) >= _MOST_LEFT_OUT:
             return False
@@ -125,13 +123,13 @@ class PythonProgram(Program):
 
     def skipped_sleep(self) -> float:
         try:
-            return float(self.workshop.sandbox.get("tmp/.slept") or 0)
+            return float(self.context.sandbox.get("tmp/.slept") or 0)
         except ValueError:
             return 0
 
-    def replay(self, evidence: Evidence) -> Iterator[Turn]:
+    def replay(self, evidence: Evidence, quiet: float = 0) -> Iterator[Turn]:
         if evidence.mode != "call":
-            yield from super().replay(evidence)
+            yield from super().replay(evidence, quiet)
             return
         self.session = None
         sent = [turn.sent for turn in evidence.turns if turn.sent is not None]
@@ -157,7 +155,7 @@ class PythonProgram(Program):
             return None
         self.stop()
         launch = Launch(self._command("measuring", *paths), BUILD_LIMITS, env=self.env)
-        output = run(self.workshop.sandbox, launch)
+        output = run(self.context.sandbox, launch)
         try:
             missed = json.loads(output.text.strip().rpartition("\n")[2])
             return {path: [int(line) for line in missed[path]] for path in paths if path in missed}

@@ -45,7 +45,7 @@ class Function(Record):
         return self.fewest <= count <= self.most
 
 
-class Reply(Record):
+class CallReply(Record):
     printed: str = ""
     value: Value = None
     text: str = "None"

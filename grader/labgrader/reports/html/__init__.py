@@ -25,7 +25,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceListing:
     """A source file, and the lines to mark in it."""
 
     path: str
@@ -91,7 +91,7 @@ def submission_page(result: Result, title: str, folder: str, stored: str) -> str
     ]
     # Tasks on different branches may each have their own text of one file.
     listings = {
-        (path, text): Listing(path, text, frozenset(p.line for p in places if p.path == path))
+        (path, text): SourceListing(path, text, frozenset(p.line for p in places if p.path == path))
         for source in result.sources
         for path, text in source.files.items()
     }
@@ -112,7 +112,7 @@ def submission_page(result: Result, title: str, folder: str, stored: str) -> str
     )
 
 
-def pair_page(pair: Pair, sides: Sequence[Sequence[Listing]], title: str) -> str:
+def pair_page(pair: Pair, sides: Sequence[Sequence[SourceListing]], title: str) -> str:
     return render("pair.html", pair=pair, sides=sides, title=title)
 
 

@@ -17,7 +17,7 @@ _HARMLESS_CPU = 0.002  # too little to take much memory or disk in
 _CROWDING = 20  # how many times slower than alone a program may run before the wall clock ends it
 _QUIET = 0.05  # the silence that ends a turn when /proc refuses to tell, and none was named
 _LONGEST_DOZE = 1.0  # after that, the thread in a timed sleep is taken for a clock or a spinner
-_DEAF = 0.002  # a reader wakes at once, so one who sleeps on for this long was not reading
+_NOT_READING = 0.002  # a reader wakes at once, so one who sleeps on for this long was not reading
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 Stopped = tuple[str, int]  # why it stopped, and the exit status or signal
@@ -64,7 +64,7 @@ class Child:
             dozed += rest if activity == observer.DOZING else 0
             unchanged = unchanged + rest if (activity, self.cpu) == earlier else 0
             looked, earlier = now, (activity, self.cpu)
-            self.missed_input |= activity == observer.DEAF and unchanged > _DEAF
+            self.missed_input |= activity == observer.NOT_READING and unchanged > _NOT_READING
 
             stop = self._ended
             silent = activity == observer.ASLEEP and unchanged > (quiet or _QUIET)

@@ -16,7 +16,7 @@ from .family import HAS_PROC, Thread, read
 BUSY = "busy"
 WAITING = "waiting"  # on the terminal
 BLOCKED = "blocked"  # on something else
-DEAF = "deaf"  # asleep, although there is input to read
+NOT_READING = "not reading"  # asleep, although there is input to read
 DOZING = "dozing"  # one thread waits on the terminal, and another for a time
 ASLEEP = "asleep"  # /proc will not say on what
 
@@ -66,7 +66,7 @@ class Observer:
             if before is None:
                 return BUSY, seen
             if terminal is None or unread:
-                return DEAF if unread else BLOCKED, seen
+                return NOT_READING if unread else BLOCKED, seen
             if not (exact and _CALLS and HAS_PROC):
                 return ASLEEP, seen
             found = self._calls([thread for thread in seen if before[thread][0] == b"S"])

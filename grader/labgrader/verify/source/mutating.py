@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from labgrader.verify.source.printing import Printing
-from labgrader.verify.source.tokens import CONTROL, Dialect, Source
+from labgrader.verify.source.tokens import CONTROL, Grammar, ParsedSource
 
 _ARITHMETIC = {"+": ["-"], "-": ["+"], "*": ["+"], "/": ["*"], "//": ["*"]}
 _COMMON = {
@@ -44,10 +44,10 @@ _C_LIKE = {
     "false": ["true"],
 }
 _SWAPS = {
-    Dialect.C: {**_C_LIKE, **_SHIFTS},
-    Dialect.JAVA: {**_C_LIKE, **_SHIFTS},
-    Dialect.CPP: _C_LIKE,  # its shifts are nearly always streams
-    Dialect.PYTHON: {
+    Grammar.C: {**_C_LIKE, **_SHIFTS},
+    Grammar.JAVA: {**_C_LIKE, **_SHIFTS},
+    Grammar.CPP: _C_LIKE,  # its shifts are nearly always streams
+    Grammar.PYTHON: {
         **_COMMON,
         **_SHIFTS,
         "and": ["or"],
@@ -56,7 +56,7 @@ _SWAPS = {
         "True": ["False"],
         "False": ["True"],
     },
-    Dialect.PROLOG: {
+    Grammar.PROLOG: {
         **_ARITHMETIC,
         "<": ["=<", ">="],
         "=<": ["<", ">"],
@@ -93,16 +93,16 @@ class Mutant:
 _Edit = tuple[int, int, str]  # the first token, the last token, and what replaces them
 
 
-def mutants_of(source: Source, program: Sequence[Source]) -> list[Mutant]:
+def mutants_of(source: ParsedSource, program: Sequence[ParsedSource]) -> list[Mutant]:
     """In the order of their lines. `program` holds `source` and the files that go with it."""
     printing, text = Printing(program), source.text
-    drops = _dropped_goals(source) if source.dialect is Dialect.PROLOG else _dropped(source)
+    drops = _dropped_goals(source) if source.dialect is Grammar.PROLOG else _dropped(source)
     # That a prompt may be left out is what the rewordings demand.
     drops = (edit for edit in drops if not _is_prompt(source, printing, edit))
     mutants = {}
     for first, last, new in sorted([*_operators(source), *_constants(source, printing), *drops]):
         start, end = source.tokens[first].start, source.tokens[last].end
-        if source.dialect is Dialect.PROLOG and _in_directive(source, first):
+        if source.dialect is Grammar.PROLOG and _in_directive(source, first):
             continue
         if not new and text[end : end + 1] == " ":
             end += 1
@@ -114,21 +114,21 @@ def mutants_of(source: Source, program: Sequence[Source]) -> list[Mutant]:
     return list(mutants.values())
 
 
-def _is_prompt(source: Source, printing: Printing, edit: _Edit) -> bool:
+def _is_prompt(source: ParsedSource, printing: Printing, edit: _Edit) -> bool:
     span = range(edit[0], edit[1] + 1)
     uses = [use for at in span if (use := printing.use(source, at))]
     return any(u.prompt and u.opens for u in uses) and "=" not in map(source.at, span)
 
 
-def _in_directive(source: Source, at: int) -> bool:
+def _in_directive(source: ParsedSource, at: int) -> bool:
     start = next((i for i in range(at, -1, -1) if source.kind(i - 1) in ("end", "")), 0)
     return source.at(start) in (":-", "?-")
 
 
-def _type_arguments(source: Source, at: int) -> range:
+def _type_arguments(source: ParsedSource, at: int) -> range:
     """The tokens of `<...>`, if those that start here are a type's and no comparisons."""
     depth = 0
-    if source.dialect in (Dialect.CPP, Dialect.JAVA) and source.at(at) == "<":
+    if source.dialect in (Grammar.CPP, Grammar.JAVA) and source.at(at) == "<":
         for end in range(at, len(source.tokens)):
             word = source.at(end)
             if word in ("<", ">", ">>"):
@@ -140,7 +140,7 @@ def _type_arguments(source: Source, at: int) -> range:
     return range(at, at)
 
 
-def _operators(source: Source) -> Iterator[_Edit]:
+def _operators(source: ParsedSource) -> Iterator[_Edit]:
     in_types = {i for at in range(len(source.tokens)) for i in _type_arguments(source, at)}
     for at, token in enumerate(source.tokens):
         if at in in_types or source.at(at - 1) == "operator":
@@ -151,7 +151,7 @@ def _operators(source: Source) -> Iterator[_Edit]:
             yield at, at, new
 
 
-def _is_between_values(source: Source, at: int) -> bool:
+def _is_between_values(source: ParsedSource, at: int) -> bool:
     """As opposed to `char *text`, `Game& game`, `*pointer` and `*arguments`."""
     token = source.tokens[at]
     follows_value = source.kind(at - 1) != "sign" or source.at(at - 1) in (")", "]")
@@ -159,7 +159,7 @@ def _is_between_values(source: Source, at: int) -> bool:
     return follows_value and before.isspace() == after.isspace() and after not in ",)"
 
 
-def _constants(source: Source, printing: Printing) -> Iterator[_Edit]:
+def _constants(source: ParsedSource, printing: Printing) -> Iterator[_Edit]:
     for at, token in enumerate(source.tokens):
         if token.kind == "number" and (
             found := re.match(r"(0|[1-9]\d*)(?![\dxXbBoO_'])", token.text)
@@ -175,8 +175,8 @@ def _constants(source: Source, printing: Printing) -> Iterator[_Edit]:
                 yield at, at, token.text[:-2] + token.text[-1]
 
 
-def _dropped(source: Source) -> Iterator[_Edit]:
-    is_python = source.dialect is Dialect.PYTHON
+def _dropped(source: ParsedSource) -> Iterator[_Edit]:
+    is_python = source.dialect is Grammar.PYTHON
     bodies = [function.body for function in source.functions()]
     for at, token in enumerate(source.tokens):
         previous = source.at(at - 1)
@@ -198,7 +198,7 @@ def _dropped(source: Source) -> Iterator[_Edit]:
             yield at, end, ";"
 
 
-def _is_needed(source: Source, at: int) -> bool:
+def _is_needed(source: ParsedSource, at: int) -> bool:
     """A declaration, or the return of a value: without it, the program would not build."""
     if source.at(at) == "return":
         return source.at(at + 1) != ";"
@@ -211,7 +211,7 @@ def _is_needed(source: Source, at: int) -> bool:
     return is_array or source.kind(after) == "name" or source.at(after) in ("&", "*")
 
 
-def _dropped_goals(source: Source) -> Iterator[_Edit]:
+def _dropped_goals(source: ParsedSource) -> Iterator[_Edit]:
     start = 0
     for end in [at for at, token in enumerate(source.tokens) if token.kind == "end"]:
         yield start, end, ""
@@ -220,7 +220,7 @@ def _dropped_goals(source: Source) -> Iterator[_Edit]:
         start = end + 1
 
 
-def _goals(source: Source, body: range) -> Iterator[range]:
+def _goals(source: ParsedSource, body: range) -> Iterator[range]:
     for goal in source.split(body, ",", ";", "->", "*->"):
         if goal and source.at(goal[0]) == "(" and source.partner.get(goal[0]) == goal[-1]:
             yield from _goals(source, goal[1:-1])

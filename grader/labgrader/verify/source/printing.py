@@ -9,15 +9,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from labgrader.verify.source.tokens import Dialect, Source
+from labgrader.verify.source.tokens import Grammar, ParsedSource
 
 _C_PRINTS = {"printf", "puts", "fprintf", "fputs"}
 _PRINTS = {
-    Dialect.C: _C_PRINTS,
-    Dialect.CPP: {*_C_PRINTS, "print", "println"},
-    Dialect.JAVA: {"print", "println", "printf", "format"},
-    Dialect.PYTHON: {"print", "input", "write"},
-    Dialect.PROLOG: {"write", "writeln", "print", "format"},
+    Grammar.C: _C_PRINTS,
+    Grammar.CPP: {*_C_PRINTS, "print", "println"},
+    Grammar.JAVA: {"print", "println", "printf", "format"},
+    Grammar.PYTHON: {"print", "input", "write"},
+    Grammar.PROLOG: {"write", "writeln", "print", "format"},
 }
 _READ = re.compile(
     r"cin|stdin|scanf|getchar|gets|input|next(Int|Line|Double|Long|Float)?|readLine"
@@ -51,7 +51,7 @@ class _Statement:
 class Printing:
     """The files of one program."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[ParsedSource]) -> None:
         self._sources = sources
         self._functions = [(source, f) for source in sources for f in source.functions()]
         self._defined = {function.name for _, function in self._functions}
@@ -64,10 +64,10 @@ class Printing:
             self._printers.update(self._find_printers())
         self._uses.update(list(self._constants()))
 
-    def use(self, source: Source, at: int) -> Use | None:
+    def use(self, source: ParsedSource, at: int) -> Use | None:
         return self._uses.get((source.path, at))
 
-    def _printed(self, source: Source) -> Iterator[tuple[int, Use]]:
+    def _printed(self, source: ParsedSource) -> Iterator[tuple[int, Use]]:
         for at in range(len(source.tokens)):
             if not (statement := self._statement(source, at)):
                 continue
@@ -86,7 +86,7 @@ class Printing:
                         prompt = last and whole and (statement.reads or bool(asks))
                         yield index, Use(opens, prompt, source.within[at])
 
-    def _statement(self, source: Source, at: int) -> _Statement | None:
+    def _statement(self, source: ParsedSource, at: int) -> _Statement | None:
         word = source.at(at)
         if word in _STREAMS and source.at(at + 1) == "<<":
             ends = (i for i in source.level(at) if source.at(i) in (";", ")", ",", "&&", "||", "}"))
@@ -105,7 +105,7 @@ class Printing:
         parts = [part for argument in arguments for part in source.split(argument, "+")]
         return _Statement([part for part in parts if part], inside.stop + 1, reads)
 
-    def _reads(self, source: Source, start: int) -> bool:
+    def _reads(self, source: ParsedSource, start: int) -> bool:
         """Whether a read comes next, with nothing printed and no jump before it."""
         for at in range(start, len(source.tokens)):
             word, called = source.at(at), source.at(at + 1) == "("
@@ -118,14 +118,14 @@ class Printing:
                 return True
             if word == "}" and source.at(source.partner.get(at, 0) - 1) == "do":
                 continue
-            alternative = source.dialect is Dialect.PROLOG and word == ";"
+            alternative = source.dialect is Grammar.PROLOG and word == ";"
             if word == "return" and at == start:
                 continue
             if word in _JUMPS or source.kind(at) == "end" or alternative:
                 return False
         return False
 
-    def _only_printed(self, places: list[tuple[Source, int]]) -> Use | None:
+    def _only_printed(self, places: list[tuple[ParsedSource, int]]) -> Use | None:
         uses = [use for source, at in places if (use := self.use(source, at))]
         if not uses or len(uses) < len(places):
             return None
@@ -149,7 +149,7 @@ class Printing:
         for source in self._sources:
             for at, token in enumerate(source.tokens):
                 assigned = source.at(at - 1) == "=" and source.at(at + 1) == ";"
-                if token.kind == "string" and assigned and source.dialect is not Dialect.PROLOG:
+                if token.kind == "string" and assigned and source.dialect is not Grammar.PROLOG:
                     places = [
                         (other, index)
                         for other in self._sources
@@ -162,25 +162,25 @@ class Printing:
                         yield (source.path, at), replace(use, within=within)
 
 
-def _prints_on_screen(source: Source, at: int, arguments: list[range]) -> bool:
+def _prints_on_screen(source: ParsedSource, at: int, arguments: list[range]) -> bool:
     word = source.at(at)
     if word not in _PRINTS[source.dialect]:
         return False
-    if source.at(at - 1) in (".", "->") and source.dialect is not Dialect.PROLOG:
+    if source.at(at - 1) in (".", "->") and source.dialect is not Grammar.PROLOG:
         return source.at(at - 2) in _SCREEN and (
-            source.dialect is not Dialect.JAVA or source.at(at - 4) == "System"
+            source.dialect is not Grammar.JAVA or source.at(at - 4) == "System"
         )
-    if source.dialect is Dialect.JAVA or (word == "write" and source.dialect is Dialect.PYTHON):
+    if source.dialect is Grammar.JAVA or (word == "write" and source.dialect is Grammar.PYTHON):
         return False
     streams = [span for span in arguments if source.at(span.start) == "file"]
     if word in ("fprintf", "fputs"):
         streams = [arguments[0 if word == "fprintf" else -1]]
-    elif source.dialect is Dialect.PROLOG and len(arguments) > (2 if word == "format" else 1):
+    elif source.dialect is Grammar.PROLOG and len(arguments) > (2 if word == "format" else 1):
         streams = arguments[:1]
     return all(source.at(span.stop - 1) in _SCREEN for span in streams)
 
 
-def _operands(source: Source, span: range) -> Iterator[range]:
+def _operands(source: ParsedSource, span: range) -> Iterator[range]:
     """The runs of literals, and the bare names, whose text is printed as it is."""
     if not span:
         return

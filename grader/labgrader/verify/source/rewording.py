@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from labgrader.verify.source.printing import Printing, Use
-from labgrader.verify.source.tokens import Dialect, Source
+from labgrader.verify.source.tokens import Grammar, ParsedSource
 
 _QUOTES = re.compile(r"""(\w*("{3}|'{3}(?!'')|"|'))(.*)\2""", re.DOTALL)
 _PIECE = re.compile(
@@ -35,7 +35,7 @@ class _Message:
     text: str
     words: list[re.Match[str]]  # those that are prose; there is at least one
     use: Use
-    dialect: Dialect
+    dialect: Grammar
 
     @property
     def last_sentence(self) -> int:
@@ -70,7 +70,7 @@ def _numbers_in_prompts(message: _Message) -> str:
 
 
 def _colour(message: _Message) -> str:
-    escape = r"\e" if message.dialect is Dialect.PROLOG else r"\033"
+    escape = r"\e" if message.dialect is Grammar.PROLOG else r"\033"
     return message.inserted(message.words[0].start(), f"{escape}[1;32m") + f"{escape}[0m"
 
 
@@ -100,7 +100,7 @@ STYLES: dict[str, Callable[[_Message], str]] = {
 
 
 @dataclass(frozen=True)
-class Change:
+class TextChange:
     path: str
     line: int
     before: str
@@ -110,10 +110,10 @@ class Change:
 @dataclass(frozen=True)
 class Rewording:
     texts: dict[str, str]  # the files that changed
-    changes: list[Change]
+    changes: list[TextChange]
 
 
-def reword(sources: Sequence[Source], style: str) -> Rewording:
+def reword(sources: Sequence[ParsedSource], style: str) -> Rewording:
     """`sources` are the files of one program."""
     texts: dict[str, str] = {}
     changes = []
@@ -121,11 +121,13 @@ def reword(sources: Sequence[Source], style: str) -> Rewording:
         if (after := STYLES[style](message)) != message.text:
             text = texts.get(source.path, source.text)
             texts[source.path] = text[:start] + after + text[start + len(message.text) :]
-            changes.append(Change(source.path, text.count("\n", 0, start) + 1, message.text, after))
+            changes.append(
+                TextChange(source.path, text.count("\n", 0, start) + 1, message.text, after)
+            )
     return Rewording(texts, changes[::-1])
 
 
-def _messages(sources: Sequence[Source]) -> Iterator[tuple[Source, int, _Message]]:
+def _messages(sources: Sequence[ParsedSource]) -> Iterator[tuple[ParsedSource, int, _Message]]:
     printing = Printing(sources)
     literals = [
         (source, token.start + len(quoted[1]), quoted[3], printing.use(source, at))

@@ -16,7 +16,7 @@ from enum import Enum
 from pathlib import PurePosixPath
 
 
-class Dialect(Enum):
+class Grammar(Enum):
     C = (".c",)
     CPP = (".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh")
     JAVA = (".java",)
@@ -27,13 +27,13 @@ class Dialect(Enum):
 LANGUAGES = "C, C++, Java, Python and Prolog"
 
 
-def dialect_of(path: str) -> Dialect | None:
+def dialect_of(path: str) -> Grammar | None:
     suffix = PurePosixPath(path).suffix.lower()
-    return next((dialect for dialect in Dialect if suffix in dialect.value), None)
+    return next((dialect for dialect in Grammar if suffix in dialect.value), None)
 
 
 @dataclass(frozen=True)
-class Token:
+class SourceToken:
     kind: str  # name, number, string, raw (a string without escapes), char, sign, end (of a clause)
     text: str
     start: int
@@ -41,7 +41,7 @@ class Token:
 
 
 @dataclass(frozen=True)
-class Function:
+class Definition:
     name: str
     parameters: tuple[str, ...]
     body: range
@@ -73,15 +73,15 @@ _PYTHON_KINDS = {tokenize.NAME: "name", tokenize.NUMBER: "number", tokenize.OP: 
 CONTROL = frozenset({"if", "for", "while", "switch", "catch", "try", "synchronized"})
 
 
-def _lexed(text: str, pattern: re.Pattern[str]) -> Iterator[Token]:
+def _lexed(text: str, pattern: re.Pattern[str]) -> Iterator[SourceToken]:
     for found in pattern.finditer(text):
         if found.lastgroup != "skip":
-            yield Token(found.lastgroup or "", found[0], *found.span())
+            yield SourceToken(found.lastgroup or "", found[0], *found.span())
 
 
-def _python(text: str) -> list[Token]:
+def _python(text: str) -> list[SourceToken]:
     starts = [0, *itertools.accumulate(len(line) + 1 for line in text.split("\n"))]
-    tokens: list[Token] = []
+    tokens: list[SourceToken] = []
     opened: list[int] = []  # from Python 3.12 on, an f-string comes in pieces
     for found in tokenize.generate_tokens(io.StringIO(text).readline):
         start, end = (starts[row - 1] + column for row, column in (found.start, found.end))
@@ -94,23 +94,23 @@ def _python(text: str) -> list[Token]:
             continue
         if name.endswith(("STRING", "STRING_END")):
             kind = "raw" if re.match("(?i)f?[rb]", text[start:end]) else "string"
-            tokens.append(Token(kind, text[start:end], start, end))
+            tokens.append(SourceToken(kind, text[start:end], start, end))
         elif found.type in _LAYOUT:
             if found.type == tokenize.INDENT:
                 tokens.pop()  # the end of the block's heading
-            tokens.append(Token("sign", _LAYOUT[found.type], start, start))
+            tokens.append(SourceToken("sign", _LAYOUT[found.type], start, start))
         elif found.type in _PYTHON_KINDS:
-            tokens.append(Token(_PYTHON_KINDS[found.type], found.string, start, end))
+            tokens.append(SourceToken(_PYTHON_KINDS[found.type], found.string, start, end))
     return tokens
 
 
-class Source:
+class ParsedSource:
     """One file. Tokens are known by their index, and any index outside the file is empty."""
 
-    def __init__(self, path: str, text: str, dialect: Dialect) -> None:
+    def __init__(self, path: str, text: str, dialect: Grammar) -> None:
         self.path, self.text, self.dialect = path, text, dialect
-        if dialect is not Dialect.PYTHON:
-            self.tokens = list(_lexed(text, _PROLOG if dialect is Dialect.PROLOG else _C_LIKE))
+        if dialect is not Grammar.PYTHON:
+            self.tokens = list(_lexed(text, _PROLOG if dialect is Grammar.PROLOG else _C_LIKE))
         else:
             try:
                 self.tokens = _python(text)
@@ -158,17 +158,17 @@ class Source:
     def inside(self, bracket: int) -> range:
         return range(bracket + 1, self.partner.get(bracket, bracket + 1))
 
-    def functions(self) -> Iterator[Function]:
+    def functions(self) -> Iterator[Definition]:
         for at, token in enumerate(self.tokens):
             if token.kind != "name" or token.text in CONTROL or self.at(at + 1) != "(":
                 continue
             after = self.level(self.inside(at + 1).stop + 1)
             stops = ("{", ";", ")", "(", "=")
             brace = next((i for i in after if self.at(i) in stops), -1)
-            is_python = self.dialect is Dialect.PYTHON
+            is_python = self.dialect is Grammar.PYTHON
             if self.at(brace) == "{" and (self.at(at - 1) == "def" or not is_python):
                 spans = [self.split(span, "=")[0] for span in self.split(self.inside(at + 1), ",")]
                 names = (self.at(span[0 if is_python else -1]) for span in spans if span)
-                yield Function(
+                yield Definition(
                     token.text, tuple(n for n in names if n != "self"), self.inside(brace)
                 )

@@ -3,8 +3,8 @@ import textwrap
 
 import pytest
 
-from labgrader.grading.bench import Bench, Conditions
 from labgrader.grading.lab import load_lab
+from labgrader.grading.runner import CheckRunner, Conditions
 from labgrader.languages.base import Bundle
 from labgrader.sandbox import PYTHON, best_isolation
 
@@ -43,8 +43,8 @@ def outcome(lab_with):
     def run(check, program, model=None, seed=0):
         conditions = Conditions(best_isolation(), seed)
         source = (lambda: bundle(model)) if model else None
-        with Bench(lab_with(check), "task", bundle(program), conditions, source) as bench:
-            return bench.run("check")
+        with CheckRunner(lab_with(check), "task", bundle(program), conditions, source) as runner:
+            return runner.run("check")
 
     return run
 

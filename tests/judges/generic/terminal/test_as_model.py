@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from labgrader.judges.generic.generators import Input, draw_cases, lines_for, simpler_cases
+from labgrader.dialogue.generators import Input, draw_cases, lines_for, simpler_cases
 
 LARGEST = """
     expect:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from labgrader.judges.generic import kinds
+from labgrader.judges.conversation import kinds
 
 GAME = """
     import os

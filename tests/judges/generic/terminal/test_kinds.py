@@ -1,6 +1,6 @@
 import pytest
 
-from labgrader.judges.generic import kinds
+from labgrader.judges.conversation import kinds
 
 LEAP = "expect: {classifies: {leap: [2024, 2000], common: [2023, 1900]}}"
 YEAR = "y = int(input('Year: ')); leap = y % 4 == 0 and (y % 100 > 0 or y % 400 == 0)\n"

@@ -1,0 +1,1 @@
+"""Reading and following a dialogue whose wording is not known."""

@@ -1,5 +1,0 @@
-"""Judges of a sorting function whose name is free."""
-
-from labgrader.judges.sorting.checks import shaker_sort, sorts, sorts_in_place
-
-__all__ = ["shaker_sort", "sorts", "sorts_in_place"]
