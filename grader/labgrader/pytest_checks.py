@@ -13,7 +13,9 @@ import pytest
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import load_lab
 from labgrader.grading.single import check_ids, grader_for, read_one
-from labgrader.reports.terminal import explanation, harmless, label
+from labgrader.reports.evidence import label
+from labgrader.reports.plain import explanation
+from labgrader.reports.terminal import harmless
 from labgrader.results import HIDDEN_CHECK, CheckResult, Kind, Verdict
 from labgrader.sandbox import Isolation, best_isolation
 from labgrader.text import printable

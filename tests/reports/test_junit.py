@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from junitparser import Error, Failure, JUnitXml, Skipped
 
 from labgrader.reports.junit import junit_xml
-from labgrader.results import CheckResult, Evidence, Location, Result, Source, Turn
+from labgrader.results import CheckResult, Evidence, Location, Part, Result, Source, Turn
 
 
 def check(name="task/it", verdict="fail", kind="required", **more):
@@ -71,3 +71,14 @@ def test_any_text_passes_a_strict_parser(text):
     )
     failed = check(summary=text, hint=text, notes=[text], evidence=evidence)
     assert only_case(parsed(failed)).result[0].message == failed.summary
+
+
+@pytest.mark.parametrize(("kind", "state"), [("required", Failure), ("bonus", Skipped)])
+def test_each_part_is_a_case_with_a_name_of_its_own(kind, state):
+    where = Evidence(location=Location(path="a.py", line=4), detail="1 != 2")
+    wrong = Part(name="adds", verdict="fail", summary="Off.", evidence=where)
+    [suite] = parsed(check(kind=kind, parts=[Part(name="adds", verdict="pass"), wrong]))
+    _, passed, failed = suite
+    assert suite.tests == 3 and passed.is_passed
+    assert (failed.classname, failed.name, failed._elem.get("line")) == ("task/it", "adds (2)", "4")
+    assert type(failed.result[0]) is state and "1 != 2" in failed.result[0].text

@@ -4,7 +4,7 @@ import sys
 from rich.text import Text
 
 from labgrader.reports.terminal import make_console, print_result, score_line
-from labgrader.results import CheckResult, Evidence, Figure, Location, Result, Turn
+from labgrader.results import CheckResult, Evidence, Figure, Location, Part, Result, Turn
 
 
 def check(name="task/it", verdict="fail", kind="required", points=0, **more):
@@ -99,3 +99,56 @@ def test_on_a_screen_words_stay_whole_and_a_run_of_skips_is_one_row(capsys, monk
     text = Text.from_ansi(shown(capsys, check(hint="elephant " * 20), *skips)).plain
     assert text.count("elephant") == 20 and max(map(len, text.splitlines())) <= 60
     assert "5 checks" in text and text.count("Not run.") == 1
+
+
+def test_it_opens_with_the_outcome(capsys):
+    def opening(*checks):
+        return shown(capsys, check("task/fine", "pass"), *checks).splitlines()[1]
+
+    assert opening(check(), check("task/b", "review")) == "Not there yet: 1 required check fails."
+    assert opening(check(verdict="review")).endswith("The course staff will decide 1 check.")
+    assert opening(check(verdict="error")).endswith("That is no fault of your program.")
+    assert opening(check(verdict="skipped")) == "1 required check was not run."
+    assert opening(check(kind="advice"), check(kind="bonus")) == "All required checks pass."
+
+
+def test_advice_and_a_missed_bonus_are_not_called_fails(capsys):
+    checks = check("task/a", kind="advice"), check("task/b", kind="bonus")
+    text = shown(capsys, *checks) + score_line(result(*checks))
+    assert "fail" not in text and "does not change your grade" in text and "lose nothing" in text
+
+
+def test_the_marked_turn_is_in_sight_however_long_the_run(capsys):
+    turns = [Turn(sent=f"in{number}", printed=f"out{number}") for number in range(40)]
+    text = shown(capsys, check(evidence=Evidence(turns=turns, marked=12)))
+    assert "typed: in12   <-- look here\n    > out12\n" in text
+    assert "out39" not in text and all(f"in{number}" in text for number in range(40))
+
+
+def test_a_comparison_shows_both_runs(capsys):
+    other = Evidence(turns=[Turn(sent="b", printed="2")], caption="Without the bad input")
+    both = Evidence(turns=[Turn(sent="a", printed="1")], caption="With it", compared=other)
+    text = " ".join(shown(capsys, check(evidence=both)).split())
+    assert "With it: typed: a | 1 Without the bad input: typed: b | 2" in text
+
+
+def test_parts_are_named_and_their_points_explained(capsys):
+    first, second = Evidence(detail="1 != 2"), Evidence(detail="3 != 4")
+    parts = [
+        Part(name="test_add", verdict="pass"),
+        Part(name="test_sub", verdict="fail", summary="Off.", evidence=first),
+        Part(name="test_div", verdict="fail", summary="Wrong.", evidence=second),
+        Part(name="test_mul", verdict="pass"),
+        Part(name="test_gui", verdict="skipped"),
+    ]
+    suite = check(points=1, partial=True, parts=parts, summary="Off.", evidence=first)
+    text = shown(capsys, suite)
+    assert all(part.name in text for part in parts)
+    assert "2 of 4 pass, and each earns an equal share of the points: 1 of 2" in text
+    assert text.count("1 != 2") == text.count("3 != 4") == 1
+
+
+def test_eighths_add_up(capsys):
+    eighths = [check(f"t/c{number}", "pass", points=0.125) for number in range(8)]
+    assert shown(capsys, *eighths).count(" 0.125/2") == 8
+    assert score_line(result(*eighths)).startswith("Score 1 of")

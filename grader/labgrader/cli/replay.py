@@ -13,7 +13,8 @@ from labgrader.grading.runner import Conditions
 from labgrader.grading.single import check_ids, exit_code, read_one, seed_for
 from labgrader.languages.base import BuildFailed, Bundle
 from labgrader.languages.finding import Choice
-from labgrader.reports.terminal import file_lines, make_console, print_check, turn_lines
+from labgrader.reports.plain import file_lines, turn_lines
+from labgrader.reports.terminal import make_console, print_check
 from labgrader.results import Result, Verdict, read_result
 from labgrader.sandbox import Isolation, best_isolation
 from labgrader.spec.validation import suggestion

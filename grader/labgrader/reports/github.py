@@ -8,14 +8,24 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 
-from labgrader.reports.terminal import explanation, harmless, label, score_line
+from labgrader.reports.evidence import label, parts_tally, points
+from labgrader.reports.plain import explanation
+from labgrader.reports.terminal import harmless, score_line
 from labgrader.results import CheckResult, Kind, Result, Verdict
 from labgrader.text import clip, printable
 
 _ANNOTATIONS_KEPT = 10  # of each level, by GitHub
 _MESSAGE_KEPT = 3900  # GitHub cuts at 4,096 characters, and would lose the hint
 _SUMMARY_KEPT = 900_000  # bytes; GitHub refuses more than 1 MiB
-_SIGNS = {"pass": "✅", "fail": "❌", "review": "👀", "error": "⚠️", "advice": "💡", "skipped": "➖"}
+_SIGNS = {
+    "pass": "✅",
+    "fail": "❌",
+    "review": "👀",
+    "error": "⚠️",
+    "advice": "💡",
+    "bonus": "💡",
+    "skipped": "➖",
+}
 
 
 @contextlib.contextmanager
@@ -70,20 +80,16 @@ def _escape(text: str, also: str = "") -> str:
 
 def step_summary(result: Result) -> str:
     """Markdown reads nothing inside a block of HTML, so each block is kept on one line."""
-    rows = "".join(
-        f"<tr><td>{_SIGNS[label(check)]} {label(check)}</td><td><code>{_html(check.id)}</code></td>"
-        f"<td>{f'{check.points:g}/{check.max_points:g}' if check.max_points else ''}</td>"
-        f"<td>{_html(check.title)}</td></tr>"
-        for check in result.checks
-    )
+    rows = "".join(map(_table_row, result.checks))
     blocks = [
         f"<h2>{_html(result.lab)}: {score_line(result)}</h2>",
         f"<table><tr><th>Verdict</th><th>Check</th><th>Points</th><th>About</th></tr>{rows}</table>",
     ]
     room = _SUMMARY_KEPT - sum(len(block.encode()) for block in blocks)
-    for check in _told(result):
+    told = _told(result)
+    for check in [*told, *(c for c in result.checks if c.parts and c not in told)]:
         block = (
-            f"<details{' open' * (_level(check) == 'error')}>"
+            f"<details{' open' * (label(check) in ('fail', 'error'))}>"
             f"<summary>{label(check)} <code>{_html(check.id)}</code></summary>"
             f"<pre>{_html(clip(explanation(check), 10_000))}</pre></details>"
         )
@@ -93,6 +99,17 @@ def step_summary(result: Result) -> str:
             break
         blocks.append(block)
     return "".join(f"\n{block}\n" for block in blocks) + "\n"
+
+
+def _table_row(check: CheckResult) -> str:
+    tally = parts_tally(check)
+    cells = (
+        f"{_SIGNS[label(check)]} {label(check)}",
+        f"<code>{_html(check.id)}</code>",
+        f"{points(check.points)}/{points(check.max_points)}" if check.max_points else "",
+        _html(f"{check.title} ({tally})".lstrip() if tally else check.title),
+    )
+    return f"<tr><td>{'</td><td>'.join(cells)}</td></tr>"
 
 
 def _html(text: str) -> str:

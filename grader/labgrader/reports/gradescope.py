@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from labgrader.reports.terminal import explanation, label, score_line
+from labgrader.reports.evidence import label
+from labgrader.reports.plain import explanation
+from labgrader.reports.terminal import score_line
 from labgrader.results import FORMAT, CheckResult, Kind, Result, Verdict
 from labgrader.text import clip, plural, printable
 

@@ -50,6 +50,8 @@ class Cell:
     cause: str
     overridden: bool
     stale: bool
+    shared: bool = False  # what keeps it open keeps other checks open too
+    why: str = ""  # the reason for the decision that stands
 
     @classmethod
     def of(cls, check: CheckResult) -> Cell:
@@ -69,6 +71,8 @@ class Cell:
             cause=cause,
             overridden=check.override is not None,
             stale=stale,
+            shared=check.verdict is Verdict.ERROR or (check.held and check.is_pending),
+            why=check.override.why if check.override else "",
         )
 
     @property
@@ -93,6 +97,8 @@ class Row:
     max_score: float
     pending: float
     cells: tuple[Cell, ...]
+    comments: tuple[str, ...] = ()
+    wordings: tuple[tuple[str, str, str], ...] = ()  # a task, a kind of reply, what was said
 
     @classmethod
     def of(cls, result: Result) -> Row:
@@ -105,7 +111,26 @@ class Row:
             max_score=result.max_score,
             pending=result.pending,
             cells=tuple(map(Cell.of, result.checks)),
+            comments=tuple(comment.text for comment in result.comments),
+            wordings=tuple(
+                dict.fromkeys(
+                    (check.task, kind, text)
+                    for check in result.checks
+                    for kind, texts in check.wordings.items()
+                    for text in texts
+                )
+            ),
         )
+
+    @property
+    def cases(self) -> list[tuple[Cell, ...]]:
+        """The checks that do not pass, grouped so that those with a shared cause are one case."""
+        groups: dict[tuple[bool, str], tuple[Cell, ...]] = {}
+        for cell in self.cells:
+            if cell.verdict is not Verdict.PASS:
+                key = cell.shared, cell.cause if cell.shared else cell.id
+                groups[key] = (*groups.get(key, ()), cell)
+        return list(groups.values())
 
     @property
     def status(self) -> str:
@@ -229,7 +254,7 @@ class Overview:
         wanted = set(verdicts)
         groups: dict[tuple[str, Kind, Verdict, str], list[str]] = {}
         for row in self.rows:
-            for cell in row.cells:
+            for cell, *_ in row.cases:
                 if cell.verdict in wanted:
                     key = cell.id, cell.kind, cell.verdict, cell.cause
                     groups.setdefault(key, []).append(row.name)
