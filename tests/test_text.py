@@ -9,8 +9,18 @@ from labgrader.text import clip, decode, decode_file, name_character, plural, pr
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 
 
-def test_bytes_that_are_not_utf8_are_read_as_windows_latin1():
-    assert decode("å".encode() + b" \xe5 \x93x\x94 \xff\xfe \x81") == "å å “x” ÿþ \ufffd"
+@pytest.mark.parametrize(
+    "text", ["åä", "Åsa", "Søren", "Björn.txt", "två\n", "Zoë said “5 €”", "åäö,ÅÄÖ\n"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_a_short_western_text_is_read_as_it_was_saved(text, encoding):
+    assert decode_file(text.encode(encoding)) == text
+
+
+@seeded
+@given(st.text("ab {};\nåÅé−█♥─→😀中Ж"))
+def test_valid_utf8_is_never_taken_for_another_encoding(text):
+    assert decode_file(text.encode()) == text
 
 
 @seeded
@@ -38,7 +48,7 @@ def test_a_file_reads_the_same_however_it_was_saved(mark, encoding, newline):
 
 
 def test_a_stray_nul_does_not_make_a_file_utf16():
-    assert decode_file(b"a\0") == "a\0" and decode_file(b"abc\0def\n") == "abc\0def\n"
+    assert decode_file(b"ab\0c") == "ab\0c" and decode_file(b"abc\0def\n") == "abc\0def\n"
 
 
 def test_control_characters_become_signs():

@@ -2,45 +2,34 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
+from math import inf
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-# From the stand-ins that `surrogateescape` leaves for bytes, to what Windows means by those.
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+_NOT_ASCII = re.compile("[^\x01-\x7f]")
+_SAVED_AS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, taking each byte that does not fit as Windows' Latin-1. Never fails."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass  # the error holds a copy of the data
-    return data.decode("utf-8", "surrogateescape").translate(_WINDOWS)
+    """A program's output as text."""
+    return data.decode(errors="replace")
 
 
 def decode_file(data: bytes) -> str:
-    """Read a saved text file: honour a byte order mark, and end every line with LF."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        text = data.decode("utf-32", "replace")
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif encoding := _unmarked_utf16(data[:1000]):
-        text = data.decode(encoding, "replace")
-    else:
-        text = decode(data.removeprefix(codecs.BOM_UTF8))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """A saved file as text, with every line ended by LF."""
+    readings = from_bytes(data, cp_isolation=_SAVED_AS, threshold=inf, preemptive_behaviour=False)
+    # Its own ranking is for prose: it takes UTF-8 code that is rich in signs for cp1252.
+    return str(min(readings, key=_oddness)).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    """In text of mostly Latin letters, every other byte is then zero."""
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if min(even, odd) or max(even, odd) <= max(len(head) * 0.4, 1):
-        return None
-    return "utf-16-be" if even else "utf-16-le"
+def _oddness(reading: CharsetMatch) -> tuple[float, int]:
+    text = str(reading)
+    return len(_NOT_ASCII.findall(text)) / (len(text) or 1), _SAVED_AS.index(reading.encoding)
 
 
 def printable(text: str) -> str:

@@ -157,7 +157,7 @@ def test_every_mistake_in_every_file_is_told_in_one_run(tmp_path):
         ({"lab.yaml": "extends: ."}, "lab.yaml:1: `extends`: a lab cannot extend itself"),
         ({"lab.yaml": "\nextends: " + "x" * 5000}, "lab.yaml:2: `extends`: xxx"),
         ({"lab.yaml": LAB + "judges: [generik]"}, "lab.yaml:19: there is no set of judges"),
-        ({"lab.yaml": LAB.replace("send: q", "call: f()")}, "lab.yaml:18: `call` needs `language"),
+        ({"lab.yaml": LAB.replace("send: q", "query: f(X)")}, "lab.yaml:18: `query` needs `lang"),
         ({"judge.py": "x = 1\ndef ("}, "judge.py:2: SyntaxError"),
         ({"judge.py": "\n\nimport not_installed"}, "judge.py:3: ModuleNotFoundError"),
         ({"judge.py": "raise SystemExit(0)"}, "judge.py:1: SystemExit"),

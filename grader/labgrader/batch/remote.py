@@ -89,7 +89,8 @@ def _set_up(orders: WorkerOrders, root: Path) -> _Setup:
     isolation = class_isolation(orders.no_sandbox)
     lab = orders.lab.unpack(root)
     for name in orders.tasks:
-        lab.language(lab.tasks[name]).tools(isolation)  # raises if the toolchain is missing
+        for language in lab.languages(lab.tasks[name]).values():
+            language.tools(isolation)  # raises if the toolchain is missing
     keys = {name: check_keys(lab, name, orders.seed, isolation) for name in orders.tasks}
     fit = WorkerFacts(_machine(), isolation, shares_process_limit(isolation), keys)
     return _Setup(root, lab, isolation, orders.seed, fit)

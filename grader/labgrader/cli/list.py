@@ -18,7 +18,8 @@ def command(lab_name: str | None) -> None:
     width = max(len(f"{name}/{check}") for name, task in lab.tasks.items() for check in task.checks)
     click.echo(f"{lab.name}: {lab.spec.title}".rstrip(": "))
     for name, task in lab.tasks.items():
-        click.echo(f"\n{name}: {task.title or name} ({task.language}, {' or '.join(task.source)})")
+        hand_in = f"{' or '.join(task.languages)}, {' or '.join(task.source)}"
+        click.echo(f"\n{name}: {task.title or name} ({hand_in})")
         for key, check in task.checks.items():
             kind = task.kind_of(check).value + (", hidden" if check.hidden else "")
             points = task.points_of(check)

@@ -6,9 +6,11 @@ import functools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from labgrader.errors import GraderError
 from labgrader.grading.handin import BESIDE_MODEL, choose_sources, model_tree
 from labgrader.grading.lab import Lab
 from labgrader.grading.lab_files import files_in
+from labgrader.languages.base import Language
 from labgrader.results import Kind
 from labgrader.sandbox import Isolation
 from labgrader.spec.base import Spec
@@ -48,7 +50,7 @@ def check_keys(
     task = lab.tasks[name]
     model = functools.cache(lambda: _model_digest(lab, name))
     lab_code = functools.cache(lambda: _lab_digest(lab, leave_out))
-    toolchain = lab.language(task).fingerprint(isolation)
+    toolchain = [_fingerprint(language, isolation) for language in lab.languages(task).values()]
     common = digest(grader_digest(), toolchain, isolation.value, quiet_period(), seed, _said(task))
     return {
         check_name: digest(
@@ -62,6 +64,14 @@ def check_keys(
         )
         for check_name, check in task.checks.items()
     }
+
+
+def _fingerprint(language: Language, isolation: Isolation) -> str | None:
+    """None if the toolchain is missing, which matters only to those who chose that language."""
+    try:
+        return language.fingerprint(isolation)
+    except GraderError:
+        return None
 
 
 def _said(value: object) -> object:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from labgrader.errors import InputError
+from labgrader.grading.lab_code import place_of
 from labgrader.grading.registry import Registry, registry_for
 from labgrader.languages import language_named, language_names
 from labgrader.languages.base import Language
@@ -53,8 +54,15 @@ class Lab:
     def source_names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for task in self.tasks.values() for name in task.source))
 
-    def language(self, task: Task) -> Language:
-        return language_named(task.language, self.spec.languages)
+    def languages(self, task: Task) -> dict[str, Language]:
+        """The languages that a task allows, by name."""
+        return {name: language_named(name, self.spec.languages) for name in task.languages}
+
+    def language(self, task: Task, source: str = "") -> Language:
+        """The task's language that the file `source` is written in; else its first."""
+        allowed = list(self.languages(task).values())
+        fitting = (each for each in allowed if source.lower().endswith(tuple(each.suffixes)))
+        return next(fitting, allowed[0])
 
     def companion(self, kind: str) -> Path | None:
         """The `reference` or `submissions` folder. A wheel has none for the bundled labs."""
@@ -74,8 +82,13 @@ class Lab:
         return any(self.judges[name].uses_model for name in check.judge_names)
 
     def may_use_model(self, check: Check) -> bool:
-        """As `uses_model`, but true of any lab's own judge: format 1 asks for no declaration."""
-        return self.uses_model(check) or self.uses_own_code(check)
+        """As `uses_model`, but true of any teacher's judge: format 1 asks for no declaration."""
+        own = (
+            self.judges[name] for name in check.judge_names if not self.registry.is_generic(name)
+        )
+        return self.uses_model(check) or any(
+            not place_of(judge.function).file.is_relative_to(BUNDLED) for judge in own
+        )
 
     def select(self, names: Sequence[str]) -> list[str]:
         """The named tasks in the lab's order, or all of them."""
@@ -136,10 +149,11 @@ def _check_tasks(root: MapNode, judges: dict[str, Judge] | None, problems: Probl
     """What the models cannot know: languages, judges, and names of other checks."""
     languages = language_names(dict(_below(root, "languages")))
     for _, task in _below(root, "tasks"):
-        language = task.get("language") if isinstance(task, MapNode) else None
-        if isinstance(language, Scalar) and language not in languages:
-            cause = f"there is no language `{language}`; {suggestion(language, languages)}"
-            problems.append((language.place, cause))
+        allowed = _scalars(task.get("language") if isinstance(task, MapNode) else None)
+        for language in allowed:
+            if language not in languages:
+                cause = f"there is no language `{language}`; {suggestion(language, languages)}"
+                problems.append((language.place, cause))
         earlier: list[str] = []
         for name, check in _below(task, "checks"):
             for key in ("needs", "excused_by"):
@@ -149,9 +163,10 @@ def _check_tasks(root: MapNode, judges: dict[str, Judge] | None, problems: Probl
                         problems.append((needed.place, cause))
             earlier.append(name)
             for step in _steps(check):
-                for key, own in (("call", "python"), ("query", "prolog")):
-                    if key in step and language in languages and language != own:
-                        problems.append((step.key_place(key), f"`{key}` needs `language: {own}`"))
+                if "call" in step and "prolog" in allowed:
+                    problems.append((step.key_place("call"), "Prolog takes `query`, not `call`"))
+                if "query" in step and any(each != "prolog" for each in allowed):
+                    problems.append((step.key_place("query"), "`query` needs `language: prolog`"))
                 if judges is not None and isinstance(step.get("expect"), MapNode):
                     _read_settings(step["expect"], judges, problems)
 

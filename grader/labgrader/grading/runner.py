@@ -66,7 +66,7 @@ class CheckRunner:
         self._cleanup.close()
 
     def _build(self, bundle: Bundle, mode: BuildMode) -> Program:
-        conditions, language = self._conditions, self._lab.language(self._task)
+        conditions, language = self._conditions, self._lab.language(self._task, bundle.main)
         hide = [*conditions.hide, *self._lab.folders]
         sandbox = Sandbox(conditions.isolation, language.tools(conditions.isolation), hide)
         self._cleanup.enter_context(sandbox)

@@ -81,13 +81,13 @@ def unmeasured(lab: Lab, result: Result, measured: Collection[str]) -> dict[str,
     reasons = {}
     for source in result.sources:
         task = lab.tasks[source.task]
-        if source.task in measured or not source.path.endswith(tuple(lab.language(task).suffixes)):
-            continue
-        reasons[source.task] = (
-            "its checks did not get to run it"
-            if lab.language(task).measures_coverage
-            else f"labgrader has no coverage for {task.language}"
-        )
+        for name, language in lab.languages(task).items():
+            if source.task not in measured and source.path.endswith(tuple(language.suffixes)):
+                reasons[source.task] = (
+                    "its checks did not get to run it"
+                    if language.measures_coverage
+                    else f"labgrader has no coverage for {name}"
+                )
     return reasons
 
 

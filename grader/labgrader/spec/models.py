@@ -168,8 +168,8 @@ class Check(Spec):
 class Task(Spec):
     title: str = ""
     """The task's heading in reports."""
-    language: str
-    """`cpp`, `python`, `prolog`, `c`, `java`, or one defined under the lab's `languages`."""
+    languages: Annotated[Lines, Field(min_length=1, alias="language")]
+    """A bundled language, or one of the lab's `languages`. With a list, the student chooses."""
     source: Annotated[Lines, Field(min_length=1)]
     """The file to look for, at any depth: a name, a pattern, or a list of them."""
     mentions: Lines = ()
@@ -188,6 +188,11 @@ class Task(Spec):
     """What each run may use."""
     checks: Annotated[dict[Name, Check], Field(min_length=1)]
     """Each check by its name, in the order in which they run."""
+
+    @property
+    def language(self) -> str:
+        """The first of its languages."""
+        return self.languages[0]
 
     def kind_of(self, check: Check) -> Kind:
         return check.kind or (Kind.BONUS if self.optional else Kind.REQUIRED)

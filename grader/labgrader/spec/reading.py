@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labgrader.errors import InputError
+from labgrader.formats import too_new
 from labgrader.spec.models import FORMAT, Scenario
 from labgrader.spec.nodes import ListNode, MapNode, Node, Place, Scalar, items, read_yaml, table
 from labgrader.spec.validation import suggestion
@@ -49,8 +50,7 @@ class Reading:
                 self.problems.append((root.place, "should be `key: value` lines, with `tasks`"))
             return None
         version = root.get("format")
-        if isinstance(version, Scalar) and version.isdecimal() and float(version) > FORMAT:
-            cause = f"format {version} needs a newer labgrader (this one reads {FORMAT})"
+        if isinstance(version, Scalar) and (cause := too_new(version, FORMAT)):
             self.problems.append((version.place, cause))
             return None
         for name, task in list(_entries(root, "tasks")):

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
+from labgrader.formats import too_new
 from labgrader.grading.lab import Lab, Problems
 from labgrader.results import Verdict
 from labgrader.spec.base import Lines, Spec
@@ -106,8 +107,7 @@ def _read(path: Path, model: type[F]) -> tuple[F, Any]:
     problems: Problems = []
     root = read_yaml(path, problems)
     version = root.get("format") if isinstance(root, MapNode) else None
-    if isinstance(version, Scalar) and version.isdecimal() and float(version) > FORMAT:
-        cause = f"format {version} needs a newer labgrader (this one reads {FORMAT})"
+    if isinstance(version, Scalar) and (cause := too_new(version, FORMAT)):
         raise SpecError([(version.place, cause)])
     content = None if root is None else validate(TypeAdapter(model), root, problems)
     if content is None or problems:
