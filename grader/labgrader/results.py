@@ -17,6 +17,7 @@ from labgrader.text import decode_file, printable
 
 FORMAT = 1
 HIDDEN_CHECK = "a hidden check"  # what students read in place of its name
+QUESTION = "hand-in:"  # begins the id of a question for a person that is no check of the lab's
 
 # Text that students control holds no control characters once it is in a result.
 Text = Annotated[str, AfterValidator(printable)]
@@ -110,6 +111,7 @@ class Comment(Record):
     who: Text
     when: datetime
     location: Location | None = None
+    case: str = ""  # names it in the decision that takes it away
 
 
 class Override(Record):
@@ -121,7 +123,25 @@ class Override(Record):
     who: Text
     when: datetime
     computed: Verdict  # what the grader says
-    stale: bool = False  # the submission has changed since
+    stale: bool = False  # the submission has changed since, or it is `exceeded`
+    exceeded: bool = False  # the grader has come to give more
+
+
+class WholeMark(Record):
+    """A person's grade for a whole hand-in, in place of its checks' sum."""
+
+    points: Points
+    passed: bool
+    why: Text
+    who: Text
+    when: datetime
+
+
+class CompletionRequest(Record):
+    """The student is asked to hand in again, and that will not be late."""
+
+    until: datetime | None
+    why: Text
 
 
 class CheckResult(Record):
@@ -171,11 +191,30 @@ class Student(Record):
     name: Text
     email: Text = ""
     ids: dict[str, Text] = {}  # by system: canvas, moodle, sis, login, roster
+    group: Text = ""
+    section: Text = ""
 
 
 class Lateness(Record):
     seconds: int | None = None  # None: the course site says "late", but not by how much
     penalty: float = 0  # the share of the score that the gradebook takes off, from 0 to 1
+
+
+class Receipt(Record):
+    """How a hand-in reached a class, so that its lateness can be worked out again."""
+
+    deadline: datetime | None = None  # its own, before any extension that a person decided
+    extended: bool = False  # by the roster or by `--extension`
+    marked_late: bool = False  # the course site says so
+    seconds_late: int | None = None  # by the course site's own deadline
+    has_later_commits: bool = False  # so another deadline may pick another commit
+    cutoff: datetime | None = None  # the deadline by which its commit was picked
+    draft: bool = False
+    upload: Text = ""  # how the course site begins the names of its files
+    added: str = ""  # its folder in added/, unless it came with the class
+    lab_digest: str = ""
+    # By check: the source's hash and the share of the points when its folder was in format 1.
+    before: dict[str, tuple[str, float]] = {}
 
 
 class Result(Record):
@@ -190,14 +229,22 @@ class Result(Record):
     handed_in: datetime | None = None
     late: Lateness | None = None
     notes: tuple[Text, ...] = ()
-    comments: tuple[Comment, ...] = ()  # stored apart; joined to a result when it is read
     lab_path: Text | None = None  # None for a bundled lab
     origin: Text | None = None  # where the submission was read from
+    receipt: Receipt | None = None
+    attempt: int = 1
+    # The rest is stored apart, and joined to a result when it is read.
+    attempts: int = 1
+    since_last: tuple[Text, ...] = ()  # what changed since the attempt before
+    comments: tuple[Comment, ...] = ()
+    whole: WholeMark | None = None
+    completion: CompletionRequest | None = None
+    deadline_note: Text = ""  # for the student: an extension, or days late that a person set
 
     @computed  # type: ignore[prop-decorator]
     @property
     def score(self) -> Points:
-        return sum(check.points for check in self.checks)
+        return self.whole.points if self.whole else sum(check.points for check in self.checks)
 
     @computed  # type: ignore[prop-decorator]
     @property

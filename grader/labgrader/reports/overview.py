@@ -7,7 +7,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from labgrader.results import CheckResult, Kind, Lateness, Result, Student, Verdict
+from labgrader.results import (
+    CheckResult,
+    CompletionRequest,
+    Kind,
+    Lateness,
+    Result,
+    Student,
+    Verdict,
+    WholeMark,
+)
 from labgrader.text import plural
 
 # A required check may be unfair when this share fails it, of at least this many that it ran on.
@@ -58,7 +67,9 @@ class Cell:
         cause = "" if check.verdict is Verdict.PASS else cause_of(check)
         stale = check.override is not None and check.override.stale
         if stale and check.is_pending:
-            cause = "The code has changed since it was overridden"
+            exceeded = check.override is not None and check.override.exceeded
+            what = "The grader gives more" if exceeded else "The code has changed"
+            cause = f"{what} since it was overridden"
         elif check.override and check.override.computed is not check.verdict:
             cause = check.override.why
         return cls(
@@ -99,6 +110,8 @@ class Row:
     cells: tuple[Cell, ...]
     comments: tuple[str, ...] = ()
     wordings: tuple[tuple[str, str, str], ...] = ()  # a task, a kind of reply, what was said
+    whole: WholeMark | None = None
+    completion: CompletionRequest | None = None
 
     @classmethod
     def of(cls, result: Result) -> Row:
@@ -111,6 +124,8 @@ class Row:
             max_score=result.max_score,
             pending=result.pending,
             cells=tuple(map(Cell.of, result.checks)),
+            whole=result.whole,
+            completion=result.completion,
             comments=tuple(comment.text for comment in result.comments),
             wordings=tuple(
                 dict.fromkeys(
@@ -146,6 +161,8 @@ class Row:
 
     @property
     def passed(self) -> bool:
+        if self.whole:
+            return self.whole.passed
         return all(c.verdict is Verdict.PASS for c in self.cells if c.kind is Kind.REQUIRED)
 
     @property
@@ -170,7 +187,7 @@ class Row:
     def held_by(self) -> str:
         """Why there is no grade yet."""
         reasons = [
-            f"{cell.id} ({'override of older code' if cell.stale else cell.verdict.value})"
+            f"{cell.id} ({'override out of date' if cell.stale else cell.verdict.value})"
             for cell in self.cells
             if cell.holds_grade
         ]
