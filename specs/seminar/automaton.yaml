@@ -10,7 +10,6 @@ checks:
     hint: Build a new list, and give pred the left neighbour, the cell and the right neighbour from the old one.
     expect:
       next_generation:
-        rules: [240, 204, 170, 15]  # a, b, c, not a
         rows:
           - ..x..
           - xx.x..xxx.x
@@ -30,11 +29,11 @@ checks:
     hint: The cell lives unless it and both its neighbours are alike.
     expect: {writes_rule: 126}
   factory:
-    title: predicate_factory makes all 256 rules
+    title: predicate_factory makes every rule
     points: 2
     hint: Read a, b and c as a binary number, with a as the high bit. That bit of n is the answer.
     expect:
-      makes_rules: {first: [126, 129, 240]}
+      makes_rules: {first: [126, 129, 30]}
   answers:
     title: The number of rules, pred1's rule, and the pattern's name
     kind: advice

@@ -1,3 +1,4 @@
+import functools
 import io
 import os
 import shutil
@@ -121,7 +122,20 @@ def course(write):
     return SEED
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
+def bundled_kit(labgrader, tmp_path_factory):
+    """The folder of a bundled lab's kit. It is made once, so copy it before you change it."""
+
+    @functools.cache
+    def folder(lab):
+        out = tmp_path_factory.mktemp(lab) / "kit"
+        labgrader("kit", lab, "--out", str(out))
+        return out
+
+    return folder
+
+
+@pytest.fixture(scope="session")
 def labgrader():
     def run(*words, status=0):
         result = CliRunner().invoke(main, words, catch_exceptions=False)

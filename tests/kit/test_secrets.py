@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from labgrader.kit.judge_code import without_judges
+from labgrader.grading.lab import load_lab
+from labgrader.grading.single import check_one
+from labgrader.kit.judge_code import Module, without_judges
 from labgrader.spec.reading import bundled_labs
 
 ROOT = Path(__file__).parents[2]
@@ -16,13 +18,59 @@ def found(files, patterns):
 
 
 @pytest.mark.parametrize("lab", bundled_labs())
-def test_no_byte_of_a_bundled_kit_tells_a_solution(lab, labgrader, unpacked, telling_lines):
-    labgrader("kit", lab, "--out", "kit")
-    files = unpacked(Path("kit"))
+def test_no_byte_of_a_bundled_kit_tells_a_solution(lab, bundled_kit, unpacked, telling_lines):
+    files = unpacked(bundled_kit(lab))
     assert any(name.endswith(".whl/labgrader/api.py") for name in files)
     assert found(files, telling_lines) == set()
     shutil.copytree(ROOT / "reference" / lab, "kit/planted")
     assert found(unpacked(Path("kit/planted")), telling_lines)
+
+
+OWN_MODULES = {"seminar": "shaker.py", "wordgames": "families.py", "crossword": "puzzle.py"}
+
+
+@pytest.mark.parametrize("lab", bundled_labs())
+def test_a_kit_holds_its_own_labs_code_and_no_others(lab, bundled_kit, unpacked):
+    names = {Path(name).name for name in unpacked(bundled_kit(lab))}
+    assert names.intersection(OWN_MODULES.values()) == {OWN_MODULES[lab]}
+
+
+def test_the_seminars_kit_tells_no_answer_and_no_formula(bundled_kit, unpacked):
+    files = unpacked(bundled_kit("seminar") / ".labgrader/lab")
+    telling = rb"(?i)\b(256|240)\b|sierpin|>> *\(?4|seq\[\w+ \+ 1\] *="
+    assert [(name, *re.findall(telling, text)) for name, text in files.items()] == [
+        (name,) for name in files
+    ]
+
+
+@pytest.mark.parametrize(
+    ("count", "animal", "verdict"),
+    [
+        ("7351924", "a quokka", "pass"),
+        ("It is 7351924.0", "SIERPINKSI's", "pass"),
+        ("7351925", "a quokkas", "fail"),
+        ("-7351924", "Serpent", "fail"),
+    ],
+)
+def test_short_answers_are_judged_but_cannot_be_read(
+    count, animal, verdict, write, labgrader, unpacked
+):
+    lab = """
+        tasks:
+          questions:
+            language: python
+            source: answers.yaml
+            checks:
+              count: {expect: {answer: {key: count, number: 7351924}}}
+              animal: {expect: {answer: {key: animal, words: [Quokka, Sierpinski]}}}
+    """
+    write({"lab/lab.yaml": lab})
+    labgrader("kit", "lab", "--out", "kit")
+    assert not re.search(b"(?i)7351924|quokka", b"".join(unpacked(Path("kit")).values()))
+    write({"kit/answers.yaml": f"count: {count}\nanimal: {animal}"})
+    for folder in ("lab", "kit/.labgrader/lab"):
+        checks = check_one(load_lab(Path(folder)), Path("kit")).result.checks
+        assert [check.verdict.value for check in checks] == [verdict] * 2
 
 
 def test_no_byte_tells_what_a_course_keeps_secret(course, labgrader, unpacked):
@@ -33,11 +81,12 @@ def test_no_byte_tells_what_a_course_keeps_secret(course, labgrader, unpacked):
     assert found(unpacked(Path("kit")), secrets) == set()
 
 
-def test_the_wheel_does_not_tell_a_bundled_check_that_is_now_hidden(write, labgrader, unpacked):
+def test_the_wheel_does_not_tell_a_bundled_check_that_is_now_hidden(
+    write, labgrader, unpacked, bundled_kit
+):
     hiding = "extends: wordgames\ntasks: {wordchain: {checks: {shortest: {hidden: yes}}}}"
     write({"ours/lab.yaml": hiding})
-    labgrader("kit", "wordgames", "--out", "kit")
-    assert found(unpacked(Path("kit")), [b"blasting cloating"])
+    assert found(unpacked(bundled_kit("wordgames")), [b"blasting cloating"])
     labgrader("kit", "ours", "--out", "kit")
     assert not found(unpacked(Path("kit")), [b"blasting cloating"])
 
@@ -83,4 +132,4 @@ def test_a_kit_and_a_secret_zip_do_not_share_a_folder(course, labgrader):
     ],
 )
 def test_a_judge_file_keeps_just_what_is_used(source, left):
-    assert without_judges(source, ["hid"], ["shown"]) == left
+    assert without_judges({"judge": Module(source)}, ["hid"], ["shown"]) == {"judge": left}

@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import load_lab
 from labgrader.grading.single import check_one
-from labgrader.sandbox import best_isolation
+from labgrader.spec.data import content_of
 from labgrader.spec.reading import bundled_labs
 
 ROOT = Path(__file__).parents[2]
@@ -29,18 +28,21 @@ def verdicts():
 def without_paths(lab):
     return json.loads(
         lab.spec.model_dump_json(exclude={"name"}),
-        object_hook=lambda keys: {k: v for k, v in keys.items() if k != "path"},
+        object_hook=lambda keys: {k: v for k, v in keys.items() if k not in ("path", "answer")},
     )
 
 
+def data_of(lab):
+    files = ((name, file) for task in lab.tasks.values() for name, file in task.files.items())
+    return [(name, content_of(file)) for name, file in files]
+
+
 @pytest.mark.parametrize("name", bundled_labs())
-def test_a_bundled_kit_has_the_same_checks_and_the_skeletons(name, labgrader):
-    labgrader("kit", name, "--out", "kit")
+def test_a_bundled_kit_has_the_same_checks_and_the_skeletons(name, bundled_kit):
+    Path("kit").symlink_to(bundled_kit(name))
     lab, copy = load_lab(name), load_lab(IN_KIT)
     assert (copy.name, without_paths(copy)) == (name, without_paths(lab))
-    for task in lab.tasks:
-        keys = [check_keys(each, task, 0, best_isolation()) for each in (lab, copy)]
-        assert keys[0] == keys[1]
+    assert data_of(copy) == data_of(lab)
     for skeleton in (ROOT / "specs" / name / "starter").iterdir():
         assert Path("kit", skeleton.name).read_bytes() == skeleton.read_bytes()
 
@@ -48,16 +50,16 @@ def test_a_bundled_kit_has_the_same_checks_and_the_skeletons(name, labgrader):
 @pytest.mark.parametrize(
     "name", ["seminar", "crossword", pytest.param("wordgames", marks=pytest.mark.long)]
 )
-def test_the_model_solution_passes_in_a_kit(name, labgrader):
-    labgrader("kit", name, "--out", "kit")
+def test_the_model_solution_passes_in_a_kit(name, bundled_kit):
+    shutil.copytree(bundled_kit(name), "kit")
     beside = shutil.ignore_patterns("cheats", "faults.yaml", "survivors.yaml")
     shutil.copytree(ROOT / "reference" / name, "kit", ignore=beside, dirs_exist_ok=True)
     result = check_one(load_lab(IN_KIT), Path("kit")).result
     assert result.score >= result.max_score > 0
 
 
-def test_a_word_list_comes_unpacked_and_with_its_copyright(labgrader):
-    labgrader("kit", "wordgames", "--out", "kit")
+def test_a_word_list_comes_unpacked_and_with_its_copyright(bundled_kit):
+    Path("kit").symlink_to(bundled_kit("wordgames"))
     assert b"\ncode\n" in Path("kit/dictionary.txt").read_bytes()
     assert (IN_KIT / "data/english.copyright.txt").exists()
 

@@ -7,6 +7,7 @@ import os
 import shlex
 import stat
 import zipfile
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import jinja2
@@ -36,9 +37,8 @@ def read(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def files_in(folder: Path) -> Files:
-    """Without what tools and editors leave behind. Links are followed, except in a circle."""
-    files: Files = {}
+def paths_in(folder: Path) -> Iterator[Path]:
+    """Its files, without what tools and editors leave. Links are followed, except in a circle."""
     for here, folders, names in os.walk(folder, followlinks=True):
         real = Path(here).resolve()
         folders[:] = [
@@ -48,8 +48,13 @@ def files_in(folder: Path) -> Files:
         ]
         for path in (Path(here, name) for name in names):
             if path.is_file() and not is_clutter(path.name) and not path.name.endswith("~"):
-                files[path.relative_to(folder).as_posix()] = read(path)
-    return dict(sorted(files.items()))
+                yield path
+
+
+def files_in(folder: Path, withheld: Collection[Path] = ()) -> Files:
+    """The content of each of its files, but for those at the resolved paths `withheld`."""
+    paths = (path for path in paths_in(folder) if path.resolve() not in withheld)
+    return dict(sorted((path.relative_to(folder).as_posix(), read(path)) for path in paths))
 
 
 def below(folder: str, files: Files) -> Files:

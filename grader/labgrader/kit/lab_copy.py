@@ -5,10 +5,10 @@ It is written from what the spec says, not copied, so no comment or unused file 
 
 from __future__ import annotations
 
-import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,28 +20,28 @@ from labgrader.errors import InputError
 from labgrader.grading.handin import choose_sources, model_tree
 from labgrader.grading.lab import Lab, load_lab
 from labgrader.intake import Tree
-from labgrader.kit.files import Files, read
-from labgrader.kit.judge_code import texts_in, without_judges
+from labgrader.judges.output.answers import Expected
+from labgrader.kit.code_copy import BASE, code_files
+from labgrader.kit.files import Files, below, files_in, read
 from labgrader.results import Verdict
-from labgrader.spec.models import FORMAT, Step, Task
+from labgrader.spec.models import FORMAT, Check, Task
 from labgrader.spec.nodes import MapNode, SpecError
-from labgrader.spec.reading import Reading
-from labgrader.text import decode_file
+from labgrader.spec.reading import BUNDLED, Reading
 
 _LICENCE = re.compile(r"copyright|copying|licen[cs]e|notice", re.IGNORECASE)
-_NEVER_BESIDE = ("reference", "submissions", "base", "..")
 
 
 def whole_spec(lab: Lab) -> MapNode:
     spec = Reading().lab(lab.folder)
     assert spec is not None
-    spec.pop("extends", None)
+    for key in ("extends", "judges"):  # the copy holds their code itself
+        spec.pop(key, None)
     spec.update(format=str(FORMAT), name=lab.name)
     return spec
 
 
 def public_spec(lab: Lab) -> MapNode:
-    """Without the secret seed, the hidden checks, and the tasks that have no others."""
+    """Without the secret seed, right short answers, hidden checks, and tasks with no others."""
     spec = whole_spec(lab)
     spec.pop("secret_seed", None)
     for name, task in lab.tasks.items():
@@ -52,6 +52,8 @@ def public_spec(lab: Lab) -> MapNode:
                 continue
             for key in {"needs", "excused_by"}.intersection(checks[check_name]):
                 checks[check_name][key] = _public_names(task, getattr(check, key))
+            if lab.registry.is_generic("answer"):
+                _seal_answers(checks[check_name], check)
         if not checks:
             del spec["tasks"][name]
     if not spec["tasks"]:
@@ -68,79 +70,107 @@ def _public_names(task: Task, names: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(public))
 
 
-def steps_of(lab: Lab, spec: MapNode) -> Iterator[Step]:
-    """Of the checks that `spec` still has."""
-    for name, task in spec["tasks"].items():
-        for check in task["checks"]:
-            for scenario in lab.tasks[name].checks[check].scenarios:
-                yield from scenario.all_steps
+def _seal_answers(node: MapNode, check: Check) -> None:
+    for written, scenario in zip(node.get("scenarios", ()), check.scenarios, strict=True):
+        steps = (scenario, *scenario.steps)
+        for step_node, step in zip((written, *written.get("steps", ())), steps, strict=True):
+            if isinstance(expected := step.expect.get("answer"), Expected):
+                step_node["expect"]["answer"] = expected.seal().model_dump(exclude_defaults=True)
 
 
-def lab_files(lab: Lab, spec: MapNode) -> Files:
-    files = _own_judges(lab, {name for step in steps_of(lab, spec) for name in step.expect})
-    extends = {"extends": "base"} if "base/lab.yaml" in files else {}
-    node = _node({**extends, **spec}, files)
-    text = yaml.serialize(node, Dumper=yaml.BaseDumper, allow_unicode=True, width=1 << 20)
-    return {**files, "lab.yaml": text.encode()}
-
-
-def _own_judges(lab: Lab, used: set[str]) -> Files:
-    """A folder has room for one judge.py, so those of extended labs lie in base/, base/base/..."""
-    files: Files = {}
-    paths = [folder / "judge.py" for folder in lab.folders if (folder / "judge.py").is_file()]
-    for depth, path in enumerate(paths):
-        source = without_judges(decode_file(read(path)), lab.judges.keys() - used, used)
-        more = "extends: base\n" if path != paths[-1] else ""
-        own = {"judge.py": source.encode(), "lab.yaml": f"format: {FORMAT}\n{more}".encode()}
-        for name, content in (_named_in(source, path.parent) | own).items():
-            files["base/" * depth + name] = content
-    return files
-
-
-def _named_in(source: str, folder: Path) -> Files:
-    paths = (Path(text) for text in sorted(texts_in(source)) if os.path.isfile(folder / text))
+def checks_of(lab: Lab, spec: MapNode) -> dict[str, Check]:
+    """The checks that `spec` still has, by their ids."""
     return {
-        path.as_posix(): read(folder / path)
-        for path in paths
-        if not path.is_absolute() and not set(path.parts).intersection(_NEVER_BESIDE)
+        f"{task}/{name}": lab.tasks[task].checks[name]
+        for task, written in spec["tasks"].items()
+        for name in written["checks"]
     }
 
 
-def _node(value: Any, files: Files) -> yaml.Node:
-    """Data files are added to `files`. Quotes are kept: `"1"` is text where `1` is a number."""
-    if isinstance(value, dict):
-        pairs = [(_node(key, files), _node(each, files)) for key, each in value.items()]
-        return yaml.MappingNode("tag:yaml.org,2002:map", pairs)
-    if isinstance(value, list):
-        return yaml.SequenceNode("tag:yaml.org,2002:seq", [_node(each, files) for each in value])
-    if isinstance(value, Path):
-        for neighbour in sorted(value.parent.iterdir()):
-            if _LICENCE.search(neighbour.name) and _is_licence(neighbour):
-                _place(neighbour, files)
-        value = _place(value, files)
-    style = '"' if getattr(value, "quoted", False) else None
-    return yaml.ScalarNode("tag:yaml.org,2002:str", str(value), style=style)
+def withheld_paths(lab: Lab, spec: MapNode) -> set[Path]:
+    """The resolved paths of the files that only checks outside `spec` name.
+
+    They stay out of a copy even where they lie in a folder that goes into it.
+    """
+    named = set(_paths_in(spec))
+    others = set(_paths_in(whole_spec(lab))) - named
+    folders = (path for path in others if path.is_dir())
+    inside = {
+        path.resolve()
+        for folder in folders
+        for path in folder.rglob("*")
+        if not any(own.is_relative_to(folder) and path.is_relative_to(own) for own in named)
+    }
+    return others | inside
+
+
+def _paths_in(node: object) -> Iterator[Path]:
+    if isinstance(node, Path):
+        yield node.resolve()
+    elif isinstance(node, dict | list):
+        for each in node.values() if isinstance(node, dict) else node:
+            yield from _paths_in(each)
+
+
+def lab_files(lab: Lab, spec: MapNode) -> Files:
+    """A lab's folder that has the checks of `spec`, and only the code and data that they need."""
+    used = {name for check in checks_of(lab, spec).values() for name in check.judge_names}
+    withheld = withheld_paths(lab, spec)
+    copy = _Copy(code_files(lab, used, withheld), withheld)
+    extends = {"extends": BASE} if f"{BASE}/lab.yaml" in copy.files else {}
+    node = copy.node({**extends, **spec})
+    text = yaml.serialize(node, Dumper=yaml.BaseDumper, allow_unicode=True, width=1 << 20)
+    return {**copy.files, "lab.yaml": text.encode()}
+
+
+@dataclass(frozen=True)
+class _Copy:
+    files: Files
+    withheld: Collection[Path]
+
+    def node(self, value: Any) -> yaml.Node:
+        """The value as YAML, its files added. Quotes stay: `"1"` is text where `1` is a number."""
+        if isinstance(value, dict):
+            pairs = [(self.node(key), self.node(each)) for key, each in value.items()]
+            return yaml.MappingNode("tag:yaml.org,2002:map", pairs)
+        if isinstance(value, list | tuple):
+            return yaml.SequenceNode("tag:yaml.org,2002:seq", list(map(self.node, value)))
+        if isinstance(value, Path):
+            for neighbour in sorted(value.parent.iterdir()):
+                if _is_licence(neighbour) and neighbour.resolve() not in self.withheld:
+                    self._add(neighbour)
+            value = self._add(value)
+        style = '"' if getattr(value, "quoted", False) else None
+        return yaml.ScalarNode("tag:yaml.org,2002:str", str(value), style=style)
+
+    def _add(self, path: Path) -> str:
+        """Where a file or folder now lies in the copy, under its own name."""
+        own = {path.name: read(path)} if path.is_file() else None
+        own = own or below(path.name, files_in(path, self.withheld) or {".keep": b""})
+        folder, number = "data", 1
+        while self._at(f"{folder}/{path.name}") not in ({}, below(folder, own)):
+            number += 1
+            folder = f"data/{number}"
+        self.files.update(below(folder, own))
+        return f"{folder}/{path.name}"
+
+    def _at(self, place: str) -> Files:
+        return {n: data for n, data in self.files.items() if f"{n}/".startswith(f"{place}/")}
 
 
 def _is_licence(path: Path) -> bool:
-    return path.is_file() and b"copyright" in read(path).lower()
-
-
-def _place(path: Path, files: Files) -> str:
-    content, name, number = read(path), f"data/{path.name}", 1
-    while files.setdefault(name, content) != content:
-        number += 1
-        name = f"data/{number}/{path.name}"
-    return name
+    is_named = _LICENCE.search(path.name) and path.is_file()
+    return bool(is_named) and b"copyright" in read(path).lower()
 
 
 def try_out(lab: Lab, files: Files) -> None:
-    """A judge.py may need files that we cannot see it need, so the copy judges the model once."""
-    if "judge.py" not in files:
-        return
+    """Raises InputError unless the copy loads, and a teacher's code can judge the model in it.
+
+    That code may need files that cannot be seen from its text.
+    """
     advice = (
-        "A kit holds only the files that judge.py names in full. Put any other under the task's "
-        "`files`, and read it with `trial.data`."
+        "A kit holds only the files that the lab's code names in full. Put any other under the "
+        "task's `files`, and read it with `trial.data`."
     )
     with tempfile.TemporaryDirectory() as scratch:
         for name, content in files.items():
@@ -150,7 +180,8 @@ def try_out(lab: Lab, files: Files) -> None:
         except SpecError as error:
             cause = "; ".join(cause for _, cause in error.problems)
             raise InputError(f"{lab.folder}: does not load in a kit: {cause}\n{advice}") from error
-        if lab.companion("reference") is None:
+        is_teachers = any(folder.parent != BUNDLED for folder in lab.registry.folders)
+        if not (is_teachers and lab.companion("reference")):
             return
         for check, cause in _errors(copy, model_tree(lab)):
             cause = cause.replace(f"{copy.folder}/", "")

@@ -3,7 +3,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from specs.seminar.judge.automaton.reading import best_run
-from specs.seminar.judge.automaton.rules import NEIGHBOURHOODS, as_lambda, inner_cells
+from specs.seminar.judge.automaton.rules import NEIGHBOURHOODS, as_lambda, first_wrong_cell
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 rules = st.integers(0, 255)
@@ -49,7 +49,10 @@ STYLES = [
 @given(rules, st.text("01", min_size=3, max_size=12))
 def test_rules_agree_with_their_tables(rule, row):
     cells = [cell == "1" for cell in row]
-    assert inner_cells(rule, cells) == [cell == "1" for cell in step(rule, row, "00")[1:-1]]
+    new = [cell == "1" for cell in step(rule, row, "00")]
+    assert first_wrong_cell(rule, cells, new) is None
+    new[-2] = not new[-2]
+    assert first_wrong_cell(rule, cells, new) == len(row) - 2
     predicate = eval(as_lambda(rule))
     assert sum(predicate(*cells) << bit for bit, cells in enumerate(NEIGHBOURHOODS)) == rule
 

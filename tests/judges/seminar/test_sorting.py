@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from specs.seminar.judge.sorting.shaker import out_of_order, shaker_swaps
+from specs.seminar.judge.sorting.shaker import departure
 from specs.seminar.judge.sorting.sorter import small_lists
 
 orders = st.integers(0, 9).flatmap(lambda length: st.permutations(range(length)))
@@ -27,9 +27,10 @@ def comparisons_of_pseudocode(seq, shrink):
 @given(orders, st.booleans())
 def test_the_pseudocode_is_recognised_with_or_without_shrinking_bounds(items, shrink):
     compared = comparisons_of_pseudocode(list(items), shrink)
-    assert out_of_order(items, compared) == shaker_swaps(items)
-    inversions = [(a, b) for a, b in itertools.combinations(items, 2) if a > b]
-    assert sorted(shaker_swaps(items)) == sorted(inversions)
+    assert departure(items, compared) is None
+    for a, b in itertools.combinations(items, 2):
+        if a > b:
+            assert departure(items, [pair for pair in compared if {*pair} != {a, b}]).due == (a, b)
 
 
 def test_small_lists_hold_every_order_once():
@@ -78,6 +79,21 @@ DESCENDING = SHAKER.replace("min(", "M(").replace("max(", "min(").replace("M(", 
 )
 def test_each_fault_fails_its_own_check(seminar, code, expected):
     assert " ".join(check.verdict.value for check in seminar("sort", code)) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        (SHAKER.replace("places.reverse()", "pass"), "f only sweeps forwards"),
+        (BACKWARDS_FIRST, "f sweeps backwards first"),
+        (INSERTION, "not as cocktail shaker sort does"),
+    ],
+    ids=["bubble", "backwards", "insertion"],
+)
+def test_another_sort_is_explained_in_plain_words(seminar, code, said):
+    check = seminar("sort/algorithm", code)
+    assert said in check.summary
+    assert "__gt__" not in check.evidence.model_dump_json()
 
 
 def test_a_fault_on_long_lists_is_shown_on_the_shortest(seminar):

@@ -18,14 +18,12 @@ from labgrader.api import (
     short_repr,
 )
 
-from .rules import NEIGHBOURHOODS, RULES, Rule, lives, state
+from .rules import NEIGHBOURHOODS, RULES, SHIFT, Cells, Rule, lives, state
 from .stepping import steppers
 
 FACTORY = "predicate_factory"
 _GIVEN = "pred1"  # the handout's example
 _THREE_ARGUMENTS = rf"def +(?!{_GIVEN}\b)\w+ *\([^,()]+,[^,()]+,[^,()]+\)|lambda \w+, *\w+, *\w+"
-
-Cells = tuple[bool, ...]
 
 
 def _wrong_cells(function: Candidate, rule: int, setup: str, name: str) -> list[Cells] | None:
@@ -109,7 +107,7 @@ def writes_rule(trial: Trial, rule: Rule) -> None:
 def _is_attempt(function: Candidate, wrong: list[Cells] | None) -> bool:
     """Not the given example, and not a helper that happens to take three arguments."""
     if function.name == _GIVEN:
-        return _wrong_cells(function, 240, "", _GIVEN) != []
+        return _wrong_cells(function, SHIFT, "", _GIVEN) != []
     return wrong is not None or any(word in function.name.lower() for word in ("pred", "rule"))
 
 
@@ -128,7 +126,7 @@ def _allow_ints(function: Candidate, rule: int) -> None:
 
 class Factory(Spec):
     first: tuple[Rule, ...] = ()
-    """The rules to try first, so that a fault is shown on a familiar one. All 256 are tried."""
+    """The rules to try first, so that a fault is shown on a familiar one. Every rule is tried."""
 
 
 @judge
@@ -164,14 +162,14 @@ def _factory_fault(function: Candidate, first: Sequence[int]) -> Exception | Non
         return fault
     if seen.call.trouble:
         return function.trouble(seen)
-    summary = f"Once {FACTORY} has made all {len(RULES)} predicates, some are no longer right."
+    summary = f"Once {FACTORY} has made a predicate for every rule, some are no longer right."
     return Fail(summary, cause="predicates share their rule", evidence=function.evidence(seen))
 
 
 def _first_fault(function: Candidate, rules: Sequence[int]) -> Exception | None:
     for rule in rules:
         alone = f"pred = {FACTORY}({rule}); "
-        with_later = f"{alone}later = {FACTORY}({255 - rule}); "
+        with_later = f"{alone}later = {FACTORY}({RULES[-1] - rule}); "
         if _wrong_cells(function, rule, with_later, "pred") == []:
             continue
         seen = function.call(f"{alone}callable(pred)")

@@ -24,11 +24,20 @@ from labgrader.api import (
     short_repr,
 )
 
-from .rules import RULES, Rule, as_lambda, drawn, inner_cells, state
+from .rules import (
+    RULES,
+    SHIFT,
+    SIMPLE_RULES,
+    Rule,
+    as_lambda,
+    drawn,
+    first_wrong_cell,
+    for_every_rule,
+    state,
+)
 
 NAME = "next_state"
 _EVERY_NEIGHBOURHOOD = "...x.xxx.."
-_SHIFT = 240
 
 
 def _row(text: str) -> str:
@@ -38,8 +47,8 @@ def _row(text: str) -> str:
 
 
 class Cases(Spec):
-    rules: tuple[Rule, ...] = (240, 204, 170, 15)
-    """Tried on every row of three or four cells, and on `rows`. All 256 are tried on one row."""
+    rules: tuple[Rule, ...] = SIMPLE_RULES
+    """Tried on every row of three or four cells, and on `rows`. Every rule is tried on one row."""
     rows: tuple[Annotated[str, AfterValidator(_row)], ...] = ()
 
     def tried_on(self, function: Candidate) -> Iterator[tuple[int, str]]:
@@ -52,14 +61,16 @@ class Cases(Spec):
 def _suspect_rules(function: Candidate) -> list[int]:
     """All rules in one call, which is quick. Those that go wrong are then tried one by one."""
     row = f"[cell == 'x' for cell in {_EVERY_NEIGHBOURHOOD!r}]"
-    new = function.call(f"[{NAME}({row}, {as_lambda('n')}) for n in {list(RULES)}]").call.value
+    new = function.call(for_every_rule(f"{NAME}({row}, {{}})")).call.value
     if not isinstance(new, list) or len(new) != len(RULES):
         return list(RULES)
     old = [cell == "x" for cell in _EVERY_NEIGHBOURHOOD]
     return [
         rule
         for rule, cells in zip(RULES, new, strict=True)
-        if not isinstance(cells, list) or list(map(bool, cells[1:-1])) != inner_cells(rule, old)
+        if not isinstance(cells, list)
+        or len(cells) != len(old)
+        or first_wrong_cell(rule, old, cells)
     ]
 
 
@@ -76,8 +87,7 @@ class _Step:
 
     @property
     def wrong_cell(self) -> int | None:
-        right = enumerate(inner_cells(self.rule, self.old), 1)
-        return next((at for at, alive in right if bool(self.seen.call.value[at]) != alive), None)
+        return first_wrong_cell(self.rule, self.old, self.seen.call.value)
 
     @property
     def is_right(self) -> bool:
@@ -105,7 +115,7 @@ def steppers(trial: Trial) -> list[Candidate]:
 
 
 def _changes_row(function: Candidate) -> bool:
-    step = _step(function, _SHIFT, _EVERY_NEIGHBOURHOOD)
+    step = _step(function, SHIFT, _EVERY_NEIGHBOURHOOD)
     return bool(step.seen.call.value != step.old)
 
 
@@ -126,7 +136,7 @@ def is_faulty(trial: Trial) -> bool:
 def next_generation(trial: Trial, cases: Cases) -> None:
     """`next_state(seq, pred)` returns a row of the same length, made from the old one by `pred`."""
     function = _judge(trial, cases)
-    step = _step(function, _SHIFT, _EVERY_NEIGHBOURHOOD)
+    step = _step(function, SHIFT, _EVERY_NEIGHBOURHOOD)
     if step.seen.call.after[:1] != step.seen.call.before[:1]:
         trial.note(f"{NAME} also changes the list that it is given.")
 

@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 import ast
-import itertools
 from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from labgrader.api import (
+    Evidence,
     Fail,
     PythonValue,
     Review,
-    SeenCall,
     Skip,
     Spec,
     Trial,
     judge,
-    plural,
     short_repr,
 )
 
-from .shaker import Pair, out_of_order, shaker_swaps
+from .shaker import BACKWARDS, FORWARDS, Pair, departure
 from .sorter import Sorter, Sorting, best_sorter, small_lists
 
 _WRONG_ALREADY = "Not judged, because the function does not sort, which an earlier check shows."
+_OTHER_SWEEPS = {
+    (FORWARDS,): "only sweeps forwards, as bubble sort does",
+    (BACKWARDS,): "only sweeps backwards",
+    (BACKWARDS, FORWARDS): "sweeps backwards first",
+}
 _SORTED_LENGTH = 40
 _COMPARISONS_PER_ITEM = 6  # a few passes over a sorted list; never stopping takes 20 an item
 
@@ -118,7 +121,13 @@ def shaker_sort(trial: Trial, settings: Lists) -> None:
         raise
 
 
-def _comparisons(sorter: Sorter, items: list[int]) -> tuple[list[Pair], SeenCall]:
+def _plain_call(sorter: Sorter, items: list[int], detail: str = "") -> Evidence:
+    """The call on plain numbers, since the items that record comparisons would only distract."""
+    evidence = sorter.candidate.evidence(sorter.sort(items).seen)
+    return evidence.model_copy(update={"detail": detail})
+
+
+def _comparisons(sorter: Sorter, items: list[int]) -> list[Pair]:
     if not sorter.sort(items).is_right:
         raise Skip(_WRONG_ALREADY)
     seen, compared = sorter.compare(items)
@@ -129,22 +138,27 @@ def _comparisons(sorter: Sorter, items: list[int]) -> tuple[list[Pair], SeenCall
             cause="the sort cannot be watched",
             evidence=sorter.candidate.evidence(seen),
         )
-    return compared, seen
+    return compared
 
 
 def _check_order(sorter: Sorter, items: list[int]) -> None:
-    compared, seen = _comparisons(sorter, items)
-    pairs = itertools.zip_longest(out_of_order(items, compared), shaker_swaps(items))
-    for done, (own, right) in enumerate(pairs):
-        if own != right:
-            when = f"After {plural(done, 'swap')}" if done else "First"
-            instead = f"goes to {own[0]} and {own[1]}" if own else "never compares them"
-            raise Fail(
-                f"This is not the pseudocode's way to sort {items}. {when}, that swaps {right[0]} "
-                f"and {right[1]}; {sorter.candidate.name} {instead}.",
-                cause="another algorithm",
-                evidence=sorter.candidate.evidence(seen),
-            )
+    found = departure(items, _comparisons(sorter, items))
+    if found is None:
+        return
+    name, now = sorter.candidate.name, list(found.rows[-1])
+    how = next((how for sweeps, how in _OTHER_SWEEPS.items() if sorter.sweeps(*sweeps)), None)
+    instead = "never compares them"
+    if found.instead:
+        instead = "goes to {} and {} instead".format(*found.instead)
+    moment = f"When {items} has become {now}" if found.rows[1:] else f"In {items}"
+    steps = "\n".join(f"  {list(row)}" for row in found.rows)
+    raise Fail(
+        f"{name} {how or 'sorts, but not as cocktail shaker sort does'}. {moment}, the pseudocode "
+        f"swaps {found.due[0]} and {found.due[1]} {'next' if found.rows[1:] else 'first'}; "
+        f"{name} {instead}.",
+        cause=how or "another algorithm",
+        evidence=_plain_call(sorter, items, f"Both begin:\n{steps}" if found.rows[2:] else ""),
+    )
 
 
 def _with_twins(lists: list[list[int]]) -> Iterator[list[float]]:
@@ -164,11 +178,12 @@ def _check_stable(sorter: Sorter, items: list[float]) -> None:
 
 
 def _check_early_stop(sorter: Sorter) -> None:
-    compared, seen = _comparisons(sorter, list(range(_SORTED_LENGTH)))
+    items = list(range(_SORTED_LENGTH))
+    compared = _comparisons(sorter, items)
     if len(compared) > _SORTED_LENGTH * _COMPARISONS_PER_ITEM:
         raise Fail(
             f"{sorter.candidate.name} makes {len(compared):,} comparisons on {_SORTED_LENGTH} "
             f"items that are sorted already. The pseudocode stops after {_SORTED_LENGTH - 1}.",
             cause="does not stop early",
-            evidence=sorter.candidate.evidence(seen),
+            evidence=_plain_call(sorter, items),
         )

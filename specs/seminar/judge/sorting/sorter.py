@@ -9,13 +9,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from labgrader.api import Candidate, SeenCall, Trial, Unusable, candidates, raise_syntax_error
+from labgrader.api import (
+    Candidate,
+    SeenCall,
+    Trial,
+    Unusable,
+    candidates,
+    raise_syntax_error,
+    shrink,
+)
 
-from .shaker import RECORDING_ITEM, Pair, out_of_order, shaker_swaps
+from .shaker import BACKWARDS, FORWARDS, RECORDING_ITEM, Pair, departure
 
 _SORT_NAME = re.compile(r"sort|cock?tail|shake", re.IGNORECASE)
 _SORT_CODE = re.compile(r"swap|byt|\] *[<>]=? *\w+\[", re.IGNORECASE)
 _IN_SOURCE = r"(def +\w*|\A.*)(sort|cock?tail|shake)|swap|\] *[<>]=? *\w+\["
+_MOST_SHRINKING = 300  # calls
 _TELLING = [3, 6, 1, 7, 5, 2, 8, 4, 0]  # takes several passes each way
 _PROBES: tuple[list[Any], ...] = ([2, 1], [3, 1, 2], _TELLING, [], [1], [2, 1, 2], ["b", "c", "a"])
 
@@ -76,14 +85,15 @@ class Sorter:
         return next((tried for tried in map(self.sort, lists) if not tried.is_right), None)
 
     def shortened(self, wrong: Sorting) -> Sorting:
-        """Leave out items for as long as it still goes wrong."""
-        while not wrong.seen.call.stopped:
-            items = wrong.items
-            shorter = self.first_wrong(items[:at] + items[at + 1 :] for at in range(len(items)))
-            if shorter is None:
-                break
-            wrong = shorter
-        return wrong
+        """The same fault on as few of the items as show it."""
+        if wrong.seen.call.stopped:
+            return wrong
+
+        def still_wrong(items: list[Any]) -> bool:
+            tried = self.sort(items)
+            return not (tried.is_right or tried.seen.call.stopped)
+
+        return self.sort(shrink(wrong.items, still_wrong, tries=_MOST_SHRINKING))
 
     def compare(self, items: Sequence[int]) -> tuple[SeenCall, list[Pair]]:
         """Sort items that record their comparisons."""
@@ -91,6 +101,11 @@ class Sorter:
         seen = self.candidate.call(f"{RECORDING_ITEM}\ncompared = []; _ = {call}; compared")
         pairs = seen.call.value if isinstance(seen.call.value, list) else []
         return seen, [pair for pair in pairs if isinstance(pair, tuple) and len(pair) == 2]
+
+    def sweeps(self, *directions: int) -> bool:
+        """Whether it sorts by sweeps in these directions in turn; by default, the pseudocode's."""
+        compared = self.compare(_TELLING)[1]
+        return departure(_TELLING, compared, directions or (FORWARDS, BACKWARDS)) is None
 
     def _probes(self) -> list[Sorting]:
         tried = []
@@ -111,8 +126,8 @@ class Sorter:
         if not hinted and not any(tried.reorders for tried in probes):
             return None
         right = sum(tried.is_right for tried in probes)
-        shakes = any(tried.items == _TELLING and tried.is_right for tried in probes) and (
-            out_of_order(_TELLING, self.compare(_TELLING)[1]) == shaker_swaps(_TELLING)
+        shakes = (
+            any(tried.items == _TELLING and tried.is_right for tried in probes) and self.sweeps()
         )
         in_place = any(tried.reorders and tried.is_in_place for tried in probes)
         return right == len(_PROBES), shakes, in_place and right > 3, named, right
