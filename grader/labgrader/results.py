@@ -79,6 +79,7 @@ class Evidence(Record):
     args: tuple[Text, ...] = ()
     draw: int = 0  # which random numbers the program was given, in a language where we fix them
     turns: tuple[Turn, ...] = ()
+    frames: int = 0  # the last turn is an animation, which was stopped after so many frames
     ending: Text = ""  # "It crashed (segmentation fault)."
     location: Location | None = None
     figure: Figure | None = None

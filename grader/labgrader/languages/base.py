@@ -16,7 +16,7 @@ from labgrader.sandbox import Isolation, Launch, Limits, Sandbox, installation_o
 from labgrader.spec.data import content_of
 from labgrader.spec.models import Task
 from labgrader.store import Store, digest
-from labgrader.terminal import END_OF_INPUT, Session
+from labgrader.terminal import Session
 from labgrader.terminal.session import DRAW
 from labgrader.text import decode_file
 
@@ -151,16 +151,17 @@ class Program:
 
     def skipped_sleep(self) -> float:
         """Seconds that the latest run asked to sleep and was spared."""
-        return 0
+        return self.session.skipped_sleep if self.session else 0
 
     def replay(self, evidence: Evidence, quiet: float = 0) -> Iterator[Turn]:
         """Give a counter-example's inputs again."""
         files = {name: text.encode() for name, text in evidence.files.items()}
-        session = self.start(files, evidence.args, draw=evidence.draw, quiet=quiet)
+        limits = replace(self.limits, frames=evidence.frames * (len(evidence.turns) == 1))
+        session = self.start(files, evidence.args, limits, evidence.draw, quiet)
         yield session.turns[0]
         for turn in evidence.turns:
             if turn.sent is not None and session.status.waiting:
-                session.end_input() if turn.sent == END_OF_INPUT else session.send(turn.sent)
+                session.send(turn.sent, frames=evidence.frames * (turn is evidence.turns[-1]))
                 yield session.turns[-1]
 
     def unoptimised(self) -> tuple[Program, str] | None:

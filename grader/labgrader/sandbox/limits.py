@@ -16,6 +16,7 @@ class Limits:
     output: int = 8 << 20  # bytes, for each turn
     disk: int = 64  # MB
     sparse: bool = False  # reserves address space that it does not use (sanitizers, Java)
+    frames: int = 0  # of an animation: a turn that shows so many ends the run. 0 for no limit
 
 
 class Stop(str, Enum):
@@ -29,6 +30,7 @@ class Stop(str, Enum):
     PROCESSES = "processes"
     OUTPUT = "output"
     DISK = "disk"
+    FRAMES = "frames"  # it has shown the frames that were asked for, which is no fault
 
 
 _SIGNALS: dict[int, str] = {
@@ -59,7 +61,7 @@ class Status:
     @property
     def broke(self) -> bool:
         """It crashed or ran into a limit."""
-        return not (self.waiting or self.exited)
+        return not (self.waiting or self.exited or self.stop is Stop.FRAMES)
 
     @property
     def timed_out(self) -> bool:
@@ -79,4 +81,5 @@ class Status:
             Stop.PROCESSES: f"started more than {limits.processes} processes (process limit)",
             Stop.OUTPUT: "kept printing without end (output limit)",
             Stop.DISK: f"wrote more than {limits.disk} MB of files (disk limit)",
+            Stop.FRAMES: "was stopped while it kept drawing",
         }[self.stop]

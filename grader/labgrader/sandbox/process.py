@@ -8,7 +8,7 @@ import re
 import select
 import time
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -86,7 +86,11 @@ class Process:
         except BlockingIOError:
             return b""
 
-    def _exchange(
+    def _put(self, data: bytes) -> int:
+        """Write what there is room for, and return its length."""
+        return os.write(self._writer, data)
+
+    def _output(
         self,
         chunks: Iterable[bytes],
         limits: Limits,
@@ -95,13 +99,16 @@ class Process:
         quiet: float = 0,
         line: bool = False,
         end_input: bool = False,
-    ) -> CommandOutput:
-        """Write, and read until it stops: at its end, at its turn's end, or after a line."""
+    ) -> Iterator[bytes]:
+        """Write `chunks`, and yield what it prints until its end, its turn's end, or a line's end.
+
+        `status` then tells which it was.
+        """
         if not self.status.waiting:
-            return CommandOutput(b"", self.status)
+            return
         if not self.is_current:
             raise GraderError("The judge used a run that had been ended, or followed by another.")
-        sandbox, unsent, output = self._sandbox, deque(chunks), bytearray()
+        sandbox, unsent, size, tail = self._sandbox, deque(chunks), 0, b""
         allowed = min(limits.output, self.limits.output * _TURNS_OF_OUTPUT - self._printed)
         watching = "nothing"
         began = heard = time.monotonic()
@@ -117,17 +124,18 @@ class Process:
                     watching = "limits" if unsent else "turn"
                     sandbox.send("watch", turns and not unsent, limits.cpu, quiet)
             # Most turns are over within a moment, and then their output need not wake us.
-            replied = turns and not unsent and not output and sandbox.replies_within(1)
+            replied = turns and not unsent and not size and sandbox.replies_within(1)
             if not replied and not (ready := dict(self._events.poll(_SILENCE_MS))):
                 raise GraderError("The sandbox stopped answering.")
             reply = sandbox.receive() if replied or sandbox.control.fileno() in ready else None
-            while len(output) <= allowed and (chunk := self._read()):
-                output += chunk
+            while size <= allowed and (chunk := self._read()):
+                size, tail = size + len(chunk), (tail + chunk[-400:])[-400:]
                 heard = time.monotonic()
+                yield chunk
                 if reply is None:
                     break
             self.missed_input |= bool(reply and reply.missed_input and reply.word != Stop.IDLE)
-            if len(output) > allowed:
+            if size > allowed:
                 sandbox.send("end")
                 status = Status(Stop.OUTPUT, 0, self.status.cpu, limits)
             elif reply and reply.word == Stop.QUIET and time.monotonic() - heard < quiet / 2:
@@ -136,18 +144,17 @@ class Process:
                     sandbox.send("end")
                     status = Status(Stop.IDLE, 0, reply.cpu, limits)
             elif reply:
-                status = Status(_stop(reply, output), reply.status, reply.cpu, limits)
-            elif line and output.endswith(b"\n"):
+                status = Status(_stop(reply, tail), reply.status, reply.cpu, limits)
+            elif line and tail.endswith(b"\n"):
                 sandbox.send("rest")  # the time until the next request is ours, not the program's
                 status = self.status
-        self._printed += len(output)
+        self._printed += size
         self.status = status
-        return CommandOutput(bytes(output), status)
 
     def _write(self, unsent: deque[bytes]) -> None:
         with contextlib.suppress(BlockingIOError):
             while unsent:
-                rest = unsent[0][os.write(self._writer, unsent[0][: 1 << 16]) :]
+                rest = unsent[0][self._put(unsent[0][: 1 << 16]) :]
                 unsent.popleft()
                 if rest:
                     unsent.appendleft(rest)
@@ -173,10 +180,10 @@ class Process:
             self._close(descriptor)
 
 
-def _stop(reply: LauncherReply, output: bytearray) -> Stop:
+def _stop(reply: LauncherReply, tail: bytes) -> Stop:
     stop = Stop(reply.word)
     if reply.status and stop in (Stop.EXITED, Stop.CRASHED):
-        return next((s for s, words in _LAST_WORDS.items() if words.search(output[-200:])), stop)
+        return next((s for s, words in _LAST_WORDS.items() if words.search(tail)), stop)
     return stop
 
 
@@ -190,11 +197,13 @@ class Pipe(Process):
 
     def ask(self, request: bytes, limits: Limits | None = None) -> CommandOutput:
         """Send a request, and read until what it has printed ends a line, or it stops."""
-        return self._exchange([request] if request else [], limits or self.limits, line=True)
+        chunks = self._output([request] if request else [], limits or self.limits, line=True)
+        return CommandOutput(b"".join(chunks), self.status)
 
     def finish(self, text: bytes = b"") -> CommandOutput:
         """Send the last input, and read until it ends."""
-        return self._exchange([text] if text else [], self.limits, end_input=True)
+        chunks = self._output([text] if text else [], self.limits, end_input=True)
+        return CommandOutput(b"".join(chunks), self.status)
 
 
 def run(sandbox: Sandbox, launch: Launch, text: bytes = b"") -> CommandOutput:

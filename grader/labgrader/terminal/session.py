@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-import termios
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pexpect
@@ -13,15 +12,15 @@ from pexpect.spawnbase import SpawnBase
 
 from labgrader.errors import GraderError
 from labgrader.results import Evidence, Turn
-from labgrader.sandbox import Launch, Process, Sandbox, Status, Stop
+from labgrader.sandbox import Launch, Limits, Process, Sandbox, Status, Stop
+from labgrader.terminal import keyboard
+from labgrader.terminal.frames import SLEEPS, read_frames, seconds_skipped
 from labgrader.terminal.screen import read_screen
 from labgrader.text import clip, decode
 
 END_OF_INPUT = "␄"  # how Ctrl-D stands in a transcript
 DRAW = "LABGRADER_DRAW"  # in the environment: the seed of the program's own random numbers
-_END_OF_FILE = b"\x04"
-_PIECE = 1000  # a terminal holds lines of 4,095 bytes on Linux and 1,024 on macOS
-_ECHOES = termios.ECHO | termios.ECHONL
+_MOST_SINGLE_KEYS = 200  # of one line; the rest are typed at once
 _TURNS_KEPT = 200
 
 
@@ -32,6 +31,7 @@ class Reply:
     text: str
     status: Status
     cpu: float  # seconds of this turn
+    frames: tuple[str, ...] = ()  # the text by frame, if the turn had a limit on frames
 
 
 def quiet_period() -> float:
@@ -39,18 +39,6 @@ def quiet_period() -> float:
     if not os.path.exists("/proc/self/stat"):
         return 0.05
     return 0.004 if os.environ.get("LABGRADER_TURNS") == "quiet" else 0
-
-
-def _open_terminal() -> tuple[int, int]:
-    """A terminal that passes text unchanged: no echo, no editing keys, no added returns."""
-    master, slave = os.openpty()
-    settings = termios.tcgetattr(slave)
-    settings[0] = settings[1] = 0
-    settings[3] = termios.ICANON
-    for key in (termios.VERASE, termios.VKILL):
-        settings[6][key] = b"\0"
-    termios.tcsetattr(slave, termios.TCSANOW, settings)
-    return master, slave
 
 
 class Session(Process):
@@ -64,7 +52,8 @@ class Session(Process):
         args: Sequence[str] = (),
         quiet: float = 0,
     ) -> None:
-        master, slave = _open_terminal()
+        master, slave = keyboard.open_terminal()
+        launch = replace(launch, env={**launch.env, SLEEPS: "marked"})
         super().__init__(sandbox, launch, master, master, (slave,))
         self._terminal: fdspawn[bytes] = fdspawn(master, use_poll=True)
         self._crafted, self._args = crafted or {}, tuple(args)
@@ -72,8 +61,10 @@ class Session(Process):
         self._quiet = quiet or quiet_period()
         self.turns: list[Turn] = []
         self.guessed_turns = False  # a turn was ended by silence, not by knowledge
+        self.skipped_sleep = 0.0  # seconds
         try:
-            self.opening = self.last = self._turn(None, [], None, None)
+            opening = self._replies_to([], self.limits)
+            self.opening = self.last = self._turn(None, opening, self.limits)
         except BaseException:
             self.close()
             raise
@@ -85,33 +76,58 @@ class Session(Process):
         except (pexpect.EOF, BlockingIOError):
             return b""
 
-    def send(self, line: str, *, cpu: float | None = None, output: int | None = None) -> Reply:
-        """Type a line and wait for our next turn. Does nothing once the program has stopped."""
+    def _put(self, data: bytes) -> int:
+        return self._terminal.send(data)
+
+    def send(
+        self, line: str, *, cpu: float | None = None, output: int | None = None, frames: int = 0
+    ) -> Reply:
+        """Type a line and return the reply. Does nothing once the program has stopped.
+
+        `cpu`, `output` and `frames` take the place of the run's limits for this turn.
+        """
         if not self.status.waiting:
             return Reply("", self.status, 0)
+        limits = self.limits
+        if cpu or output or frames:
+            limits = replace(
+                limits,
+                cpu=cpu or limits.cpu,
+                output=output or limits.output,
+                frames=frames or limits.frames,
+            )
         if line == END_OF_INPUT:
-            return self.end_input()
-        return self._turn(line, self._keys(line.encode(errors="replace") + b"\n"), cpu, output)
-
-    def _keys(self, data: bytes) -> list[bytes]:
-        """What to type for `data` to arrive whole and unechoed, however the terminal is set now."""
-        if not self.is_current:
-            return []
-        settings = termios.tcgetattr(self._writer)
-        if settings[3] & _ECHOES:
-            settings[3] &= ~_ECHOES
-            termios.tcsetattr(self._writer, termios.TCSANOW, settings)
-        if not settings[3] & termios.ICANON:
-            return [data]
-        # Ctrl-D in mid-line hands over what is typed so far, so a line may have any length.
-        pieces = [data[at : at + _PIECE] for at in range(0, len(data), _PIECE)]
-        return [piece if piece.endswith(b"\n") else piece + _END_OF_FILE for piece in pieces]
+            return self._turn(line, self._replies_to([keyboard.END_OF_FILE], limits), limits)
+        return self._turn(line, self._typed(line, limits), limits)
 
     def end_input(self) -> Reply:
-        """Press Ctrl-D."""
-        if not self.status.waiting:
-            return Reply("", self.status, 0)
-        return self._turn(END_OF_INPUT, [_END_OF_FILE], None, None)
+        """Press Ctrl-D, and return the reply."""
+        return self.send(END_OF_INPUT)
+
+    def _replies_to(self, keys: list[bytes], limits: Limits) -> Iterator[bytes]:
+        return self._output(keys, limits, turns=True, quiet=self._quiet)
+
+    def _typed(self, line: str, limits: Limits) -> Iterator[bytes]:
+        """Type a line, and yield the output.
+
+        A program that reads single keys gets them one at a time, as from a person, since it may
+        throw away what is typed ahead. If it acts on a lone key, it gets no Enter after that.
+        """
+        pressed = 0
+        while pressed < min(len(line), _MOST_SINGLE_KEYS) and self._reads_keys():
+            keys = keyboard.keys_for(self._writer, line[pressed])
+            pressed += 1
+            acted = False
+            for chunk in self._replies_to(keys, limits):
+                acted |= b"\n" in chunk
+                yield chunk
+            if not self.status.waiting or (len(line) == 1 and (acted or not self._reads_keys())):
+                return
+        keys = keyboard.keys_for(self._writer, line[pressed:] + "\n") if self.is_current else []
+        yield from self._replies_to(keys, limits)
+
+    def _reads_keys(self) -> bool:
+        return self.is_current and keyboard.reads_keys(self._writer)
 
     def paused(self) -> bool:
         """Whether a silence that was taken for a turn's end was only a pause. Ask this last.
@@ -122,9 +138,8 @@ class Session(Process):
         seen = self.status
         if seen.stop is Stop.QUIET and self.is_current and not self.missed_input:
             try:
-                late, now = self._exchange(
-                    self._keys(b" "), self.limits, turns=True, quiet=self._quiet
-                )
+                late = b"".join(self._replies_to(keyboard.keys_for(self._writer, " "), self.limits))
+                now = self.status
                 self.missed_input |= bool(late) or not (now.waiting or now.stop is Stop.IDLE)
             except GraderError:
                 self.missed_input = True
@@ -140,21 +155,30 @@ class Session(Process):
                 pass
             self.close()
 
-    def _turn(
-        self, sent: str | None, chunks: list[bytes], cpu: float | None, output: int | None
-    ) -> Reply:
-        limits = self.limits
-        if cpu or output:
-            limits = replace(limits, cpu=cpu or limits.cpu, output=output or limits.output)
+    def _turn(self, sent: str | None, chunks: Iterator[bytes], limits: Limits) -> Reply:
         cpu_before = self.status.cpu
         late = self._read() if self.status.stop is Stop.QUIET and self.is_current else b""
         self.missed_input |= bool(late)
-        data, status = self._exchange(chunks, limits, turns=True, quiet=self._quiet)
+        frames: tuple[str, ...] = ()
+        if limits.frames:
+            frames, data, goes_on = read_frames(chunks, limits.frames)
+            if goes_on:
+                self._sandbox.send("end")
+                self.status = Status(Stop.FRAMES, 0, cpu_before, limits)
+        else:
+            data = b"".join(chunks)
+        status = self.status
         self.guessed_turns |= status.stop is Stop.QUIET
-        self.last = Reply(read_screen(late + data), status, max(status.cpu - cpu_before, 0))
-        kept = 600 if status.stop is Stop.OUTPUT or len(self.turns) > _TURNS_KEPT else 3000
-        self.turns.append(Turn(sent=sent, printed=clip(self.last.text, kept)))
-        return self.last
+        self.skipped_sleep += seconds_skipped(data)
+        cpu = max(status.cpu - cpu_before, 0)
+        return self._record(sent, Reply(read_screen(late + data), status, cpu, frames))
+
+    def _record(self, sent: str | None, reply: Reply) -> Reply:
+        """Add a turn to the transcript, and return its reply. Every turn passes through here."""
+        kept = 600 if reply.status.stop is Stop.OUTPUT or len(self.turns) > _TURNS_KEPT else 3000
+        self.turns.append(Turn(sent=sent, printed=clip(reply.text, kept)))
+        self.last = reply
+        return reply
 
     def evidence(self) -> Evidence:
         """The run so far, as a counter-example."""
@@ -163,5 +187,6 @@ class Session(Process):
             args=self._args,
             draw=self._draw,
             turns=tuple(self.turns),
+            frames=self.status.limits.frames if self.status.stop is Stop.FRAMES else 0,
             ending=f"The program {self.status}.",
         )

@@ -119,9 +119,6 @@ class CppProgram(Program):
                     "Where that path does not exist, it would not run."
                 )
 
-    def skipped_sleep(self) -> float:
-        return sum(int(micro) for micro in self._logged("slept") if micro.isdecimal()) / 1e6
-
     def _variant(self, name: str, options: Sequence[str]) -> CppProgram | None:
         self.stop()
         try:

@@ -2,12 +2,18 @@
  *
  * A program gets the lab's data files wherever it looks for them: LABGRADER_FILES holds lines of
  * "pattern<tab>path", and opening a file whose name matches a pattern opens that path instead.
- * Short sleeps return at once, since a check may restart the program hundreds of times.
- * Both are written to LABGRADER_LOG. The definitions are weak, so a student's own names win.
+ * Such paths are written to LABGRADER_LOG.
+ *
+ * A check may start the program hundreds of times, so a short sleep is real only for as long as
+ * another thread or process could use the time. The rest is skipped: the clocks jump ahead, and a
+ * mark on the terminal tells the grader.
+ *
+ * The definitions are weak, so a student's own names win.
  */
 #define _GNU_SOURCE
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
@@ -15,12 +21,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #define WEAK __attribute__((weak))
 #define LONGEST_SKIPPED_SLEEP 10
+#define BILLION 1000000000LL
+#define SLICE 20000000
+#define MOST_MARKS 20000 /* so that a silent loop of sleeps never reaches the output limit */
 
 static void tell(const char *kind, const char *text) {
     static int told;
@@ -73,11 +85,41 @@ WEAK int open(const char *path, int flags, ...) {
     return syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
+static long long skipped; /* nanoseconds by which the clocks are ahead */
+static long first_process;
+
+__attribute__((constructor)) static void note_process(void) { first_process = syscall(SYS_getpid); }
+
+static int is_alone(void) {
+    struct stat threads; /* the folder has two links, and one for each thread */
+    siginfo_t child;
+    if (fstatat(AT_FDCWD, "/proc/self/task", &threads, 0) < 0) return 0;
+    return threads.st_nlink <= 3 && syscall(SYS_getpid) == first_process &&
+           syscall(SYS_waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT, NULL) < 0;
+}
+
+static void mark_sleep(long long nanoseconds) {
+    static int marks;
+    char mark[48], settings[64];
+    if (marks >= MOST_MARKS || !getenv("LABGRADER_SLEEPS")) return;
+    if (syscall(SYS_ioctl, 1, TCGETS, settings) < 0) return;
+    marks++;
+    syscall(SYS_write, 1, mark, snprintf(mark, sizeof mark, "\033]slept;%lld\a", nanoseconds / 1000));
+}
+
 static int rest_for(struct timespec span) {
-    if (span.tv_sec > LONGEST_SKIPPED_SLEEP) return syscall(SYS_nanosleep, &span, NULL);
-    char seconds[32];
-    snprintf(seconds, sizeof seconds, "%ld", (long)span.tv_sec * 1000000 + span.tv_nsec / 1000);
-    tell("slept", seconds);
+    if (span.tv_sec < 0 || span.tv_sec > LONGEST_SKIPPED_SLEEP)
+        return syscall(SYS_nanosleep, &span, NULL);
+    int earlier_error = errno;
+    long long left = span.tv_sec * BILLION + span.tv_nsec;
+    while (left > 0 && !is_alone()) {
+        struct timespec slice = {0, left < SLICE ? left : SLICE};
+        syscall(SYS_nanosleep, &slice, NULL);
+        left -= slice.tv_nsec;
+    }
+    skipped += left;
+    mark_sleep(left);
+    errno = earlier_error;
     return 0;
 }
 
@@ -85,6 +127,25 @@ WEAK int nanosleep(const struct timespec *span, struct timespec *left) { return 
 WEAK unsigned sleep(unsigned seconds) { return rest_for((struct timespec){seconds, 0}); }
 WEAK int usleep(useconds_t micro) {
     return rest_for((struct timespec){micro / 1000000, micro % 1000000 * 1000});
+}
+
+static int read_clock(clockid_t clock, struct timespec *now) {
+    static int (*real)(clockid_t, struct timespec *);
+    if (!real) real = dlsym(RTLD_NEXT, "clock_gettime");
+    int result = real(clock, now);
+    if (result == 0 && skipped && (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC)) {
+        long long ahead = now->tv_nsec + skipped;
+        *now = (struct timespec){now->tv_sec + ahead / BILLION, ahead % BILLION};
+    }
+    return result;
+}
+
+WEAK int clock_gettime(clockid_t clock, struct timespec *now) { return read_clock(clock, now); }
+WEAK time_t time(time_t *copy) {
+    struct timespec now;
+    read_clock(CLOCK_REALTIME, &now);
+    if (copy) *copy = now.tv_sec;
+    return now.tv_sec;
 }
 
 #ifdef COVERAGE

@@ -121,12 +121,6 @@ class PythonProgram(Program):
             self.session.hang_up()
         super().stop()
 
-    def skipped_sleep(self) -> float:
-        try:
-            return float(self.context.sandbox.get("tmp/.slept") or 0)
-        except ValueError:
-            return 0
-
     def replay(self, evidence: Evidence, quiet: float = 0) -> Iterator[Turn]:
         if evidence.mode != "call":
             yield from super().replay(evidence, quiet)

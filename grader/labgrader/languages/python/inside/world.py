@@ -5,7 +5,8 @@ from __future__ import annotations
 import builtins
 import os
 import sys
-import time
+
+from . import sleeping
 
 TYPE_CHECKING = False  # importing typing would slow every start
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def prepare() -> Callable[[], None]:
     """Returns what must be called before the process ends."""
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # they come with `site`, which is off
     sys.setrecursionlimit(sys.getrecursionlimit() + _HARNESS_FRAMES)
-    vars(time)["sleep"] = _skip_sleep
+    sleeping.install()
     if os.environ.get("LABGRADER_RANDOM"):
         import random
 
@@ -36,15 +37,6 @@ def leave_note(name: str, text: str) -> None:
     """For the grader to read even if the process dies."""
     with open(f"{os.path.dirname(APP)}/tmp/.{name}", "w", encoding="utf-8") as file:
         file.write(text)
-
-
-_slept = 0.0
-
-
-def _skip_sleep(seconds: float) -> None:
-    global _slept
-    _slept += seconds
-    leave_note("slept", repr(_slept))
 
 
 def own_path(filename: str) -> str | None:

@@ -1,0 +1,114 @@
+"""Animations, skipped sleeps and single keys, in real programs."""
+
+import contextlib
+from dataclasses import replace
+
+import pytest
+
+from labgrader.languages import language_named
+from labgrader.languages.base import BuildContext, Bundle
+from labgrader.sandbox import Sandbox, Stop, best_isolation
+from labgrader.spec.models import Task
+
+PYTHON = """
+import itertools, os, time
+way = input("How? ")
+for n in itertools.count():
+    if way == "clear":
+        os.system("clear")
+    print(f"frame {n}\\n--")
+    if way == "sleep":
+        time.sleep(60)
+"""
+CPP = """
+#include <chrono>
+#include <cstdio>
+#include <thread>
+int main() {
+    using namespace std::chrono;
+    int done = 0;
+    std::thread worker([&] { std::this_thread::sleep_for(50ms); done = 1; });
+    std::this_thread::sleep_for(9s);
+    worker.detach();
+    for (int n = 0; done; n++) {
+        auto before = steady_clock::now();
+        std::this_thread::sleep_until(before + 9s);
+        std::printf("%d took %d\\n", n, int((steady_clock::now() - before) / 9s));
+    }
+}
+"""
+KEYS = """
+import os, termios, tty
+def key():
+    before = termios.tcgetattr(0)
+    tty.setraw(0)
+    pressed = os.read(0, 1).decode()
+    termios.tcsetattr(0, termios.TCSAFLUSH, before)
+    return pressed
+print("".join(iter(key, "\\r")))
+print("chose", key())
+print("chose", key())
+print("hello", input())
+"""
+
+
+@pytest.fixture
+def build():
+    with contextlib.ExitStack() as cleanup:
+
+        def build(name, source):
+            language, isolation = language_named(name, {}), best_isolation()
+            main = "main" + language.suffixes[0]
+            task = Task.model_construct(source=(main,))
+            sandbox = cleanup.enter_context(Sandbox(isolation, language.tools(isolation)))
+            context = BuildContext(Bundle(main, {main: source.encode()}), task, sandbox, {})
+            program = language.build(context)
+            cleanup.callback(program.stop)
+            return program
+
+        yield build
+
+
+@pytest.mark.parametrize("way", ["sleep", "clear"])
+def test_the_first_frames_of_an_endless_animation(build, way):
+    program = build("python", PYTHON)
+    session = program.start()
+    reply = session.send(way, frames=3)
+    assert reply.frames == ("frame 0\n--\n", "frame 1\n--\n", "frame 2\n--\n")
+    assert reply.status.stop is Stop.FRAMES and not reply.status.broke
+    assert tuple(program.replay(session.evidence())) == session.evidence().turns
+
+
+def test_endless_printing_without_a_boundary_is_one_long_frame(build):
+    program = build("python", PYTHON)
+    first, second = (program.start().send("neither", frames=3) for _ in range(2))
+    assert first.frames == second.frames and first.status.stop is Stop.FRAMES
+    assert len(first.frames) == 1 and first.frames[0].startswith("frame 0\n--\nframe 1\n")
+
+
+def test_an_animation_that_ends_by_itself_goes_on_as_a_dialogue(start):
+    session = start(r"printf 'a\n\033[2Jb\nMore? '; read x; echo done", frames=5)
+    assert session.opening.frames == ("a\n", "b\nMore? ")
+    assert session.send("no").status.exited
+
+
+def test_a_sleep_waits_for_a_thread_and_moves_the_clock_in_cpp(build):
+    program = build("cpp", CPP)
+    session = program.start(limits=replace(program.limits, frames=2))
+    assert session.opening.frames == ("0 took 1\n", "1 took 1\n")
+    assert 27 < program.skipped_sleep() < 36
+
+
+def test_a_sleep_waits_for_a_thread_and_moves_the_clock_in_python(build):
+    source = (
+        "import threading, time\nbegan, done = time.time(), []\n"
+        "threading.Timer(0.05, done.append, [1]).start()\n"
+        "time.sleep(100)\nprint(done, (time.time() - began) // 100)"
+    )
+    assert build("python", source).start().opening.text == "[1] 1.0\n"
+
+
+def test_single_keys_are_typed_as_a_person_would(build):
+    session = build("python", KEYS).start()
+    replies = [session.send(line).text for line in ("abc", "y", "n", "Ada")]
+    assert replies == ["abc\n", "chose y\n", "chose n\n", "hello Ada\n"]
