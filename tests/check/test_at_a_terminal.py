@@ -3,12 +3,9 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pexpect
 import pytest
-
-from labgrader.grading.watching import saves
 
 CHECK = ["-m", "labgrader", "check", "lab", "work"]
 
@@ -32,14 +29,15 @@ def test_watch_follows_a_save_by_renaming_and_ends_on_ctrl_c(write):
         assert terminal.wait() == 0
 
 
-def test_a_save_during_a_run_is_not_lost_though_a_log_keeps_growing(write, monkeypatch):
-    polls = iter(range(5))  # a watcher that never yields runs out of these
-    monkeypatch.setattr("time.sleep", lambda _: write("work/log", "x" * next(polls)))
-    watcher = saves(Path("work"))
-    next(watcher)
-    write("work/deep/helper.py", "")
-    next(watcher)
-    assert next(polls) == 2
+def test_a_save_during_a_run_is_not_lost_though_a_log_keeps_growing(check, write):
+    with on_a_terminal("--watch") as terminal:
+        terminal.expect("Checking")
+        write("work/main.py", "print(0)")
+        for size in range(600):
+            write("work/log", "x" * size)
+            if terminal.expect(["Score [01] of 4", pexpect.TIMEOUT], timeout=0.1) == 0:
+                break
+        assert terminal.after is not pexpect.TIMEOUT
 
 
 def test_colour_follows_no_color_and_pipes(check):

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from labgrader.authoring.editing import flow
-from labgrader.dialogue.numbers import Token, columns, rows, tokens_in, values_in
+from labgrader.dialogue.numbers import columns, rows, values_in
 from labgrader.dialogue.phrases import data_words, kind_of
 from labgrader.dialogue.roles import Role, controls, find_roles, try_control
 from labgrader.dialogue.runs import Run, Tone, play
 from labgrader.errors import InputError
+from labgrader.numerals import PLAIN, Token, tokens_in
 from labgrader.terminal import END_OF_INPUT
 from labgrader.trials.trial import Trial
 
@@ -72,7 +73,7 @@ def _computed(trial: Trial, turn: Run) -> list[Token]:
     tokens = tokens_in(turn.answer)
     if not tokens:
         return []
-    roles, plain = find_roles(trial, turn), turn.said(Tone.PLAIN)
+    roles, plain = find_roles(trial, turn, PLAIN), turn.said(Tone.PLAIN)
     found = {
         token
         for token in tokens

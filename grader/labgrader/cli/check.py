@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -24,7 +25,6 @@ from labgrader.grading.single import (
     task_by_task,
     unmeasured,
 )
-from labgrader.grading.watching import saves
 from labgrader.languages.base import BuildMode
 from labgrader.reports.coverage import print_coverage
 from labgrader.reports.gradescope import gradescope_json, ungraded_json
@@ -150,10 +150,16 @@ def _progress(doing: str, shown: list[str]) -> Iterator[Callable[[str], None] | 
 
 def _watch(lab: Lab, options: _Options) -> None:
     """Only a change in what is graded starts a run: not a swap file, a build or our own files."""
+    from watchfiles import watch  # slow to import, and most runs do not watch
+
     console = make_console()
     seen: object = None
+    # Looking again now and then sees the saves that no event tells of, as on a network mount.
+    saves = watch(
+        options.path, rust_timeout=2000, yield_on_timeout=True, ignore_permission_denied=True
+    )
     with contextlib.suppress(KeyboardInterrupt):
-        for _ in saves(options.path):
+        for _ in itertools.chain([None], saves):
             try:
                 hand_in = _read(lab, options)
             except InputError as refusal:  # as while an archive is being written

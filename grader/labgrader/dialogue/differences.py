@@ -81,8 +81,9 @@ def _find(wanted: list[str], run: Run) -> tuple[list[str], int] | None:
     return None
 
 
-def holds_lines(texts: Sequence[str], run: Run) -> bool:
-    return _find(_rows(texts), run) is not None
+def holds_lines(texts: Sequence[str], run: Run) -> list[str]:
+    """The wanted lines, if the reply holds them."""
+    return _rows(texts) if _find(_rows(texts), run) else []
 
 
 def require_lines(run: Run, texts: Sequence[str]) -> None:

@@ -6,38 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
-from labgrader.numerals import NUMBER, wording_of
+from labgrader.numerals import NOTATIONS, PLAIN, Notation, Token, tokens_in, wording_of
 
-_SIGN = r"(?:(?<![\w)-])[-−])?"
-# Each with how to make it plain. The first in which the wanted numbers appear is the one meant.
-NOTATIONS: tuple[tuple[re.Pattern[str], dict[str, str]], ...] = (
-    (NUMBER, {"−": "-"}),
-    (re.compile(r"(?:(?<![0-9)-])-)?[0-9]+(?:\.[0-9]+)?"), {}),  # Difference-7
-    (re.compile(rf"{_SIGN}[0-9]+(?:[.,][0-9]+)?"), {"−": "-", ",": "."}),
-    (
-        re.compile(rf"{_SIGN}(?:[0-9]{{1,3}}(?:[,'_\xa0\u202f][0-9]{{3}})+\b|[0-9]+)(?:\.[0-9]+)?"),
-        {"−": "-", **dict.fromkeys(",'_\xa0\u202f", "")},
-    ),
-)
 _SEPARATOR = re.compile(r"[ \t]*(?:[,;|/]|-+>?|=>)?[ \t]*")
 _AND = re.compile(r",? (?:and|och|&) ")
-
-
-class Token(NamedTuple):
-    start: int
-    end: int
-    value: Decimal
-
-    def __str__(self) -> str:
-        return str(self.value)
-
-
-def tokens_in(text: str, notation: int = 0) -> list[Token]:
-    pattern, changes = NOTATIONS[notation]
-    plain = str.maketrans(changes)
-    return [Token(*m.span(), Decimal(m[0].translate(plain))) for m in pattern.finditer(text)]
 
 
 def values_in(lines: Iterable[str]) -> list[Decimal]:
@@ -66,7 +39,8 @@ class Wanted:
         return listing(self.values) + (f" (± {self.tolerance})" if self.tolerance else "")
 
     def close(self, value: Decimal, printed: Decimal) -> bool:
-        """With no tolerance, a whole number is exact, and a decimal may be rounded either way."""
+        """Whether `printed` gives `value`. With no tolerance, a whole number is exact, and a
+        decimal may be rounded either way."""
         if value == printed:
             return True
         error = abs(value - printed)
@@ -98,10 +72,14 @@ class Wanted:
         found, lacking = self._search(tokens)
         return found if lacking is None else None
 
+    def notation(self, text: str) -> Notation:
+        """The first notation in which the text shows the wanted numbers, or else the plain one."""
+        return next((each for each in NOTATIONS if self.among(tokens_in(text, each))), PLAIN)
+
     def read(self, text: str) -> list[Token]:
         """The text's numbers, in the notation that shows the wanted ones if any does."""
-        readings = (tokens_in(text, notation) for notation in range(len(NOTATIONS)))
-        return next((tokens for tokens in readings if self.among(tokens)), None) or tokens_in(text)
+        tokens = tokens_in(text)
+        return tokens if self.among(tokens) is not None else tokens_in(text, self.notation(text))
 
     def complaint(self, tokens: Sequence[Token]) -> tuple[str, str]:
         """Why they are not among these, as the end of a sentence and as a cause."""
@@ -171,7 +149,7 @@ def blocks(text: str, tokens: Sequence[Token]) -> list[list[Token]]:
 
 
 def _has_headings(text: str, row: Sequence[Token]) -> bool:
-    """With a word above each, the numbers are not items of one list."""
+    """Whether a word stands above each number, so that they are not items of one list."""
     above, _, start = text[max(row[0].start - 200, 0) : row[0].start].rpartition("\n")
     headings = above.rpartition("\n")[2].replace("|", " ").split()
     alone = not start.strip(" |") and "\n" not in text[row[0].start : row[-1].end]
@@ -181,10 +159,10 @@ def _has_headings(text: str, row: Sequence[Token]) -> bool:
 def as_list(
     wanted: Wanted, text: str, tokens: Sequence[Token], typed: Sequence[Decimal]
 ) -> tuple[list[list[Token]], list[Token]]:
-    """Look for three numbers or more as a list of their own.
+    """All lists laid out like the one that holds just the wanted numbers, and no extra items.
 
-    If there is one, gives all lists with its layout. If they stand only within a longer list,
-    gives the items too many.
+    If they stand only within a longer list: no lists, and its extra items. A list has three items
+    or more.
     """
     if len(wanted.values) < 3:
         return [], []

@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 
-from labgrader.dialogue.numbers import Token, tokens_in, values_in
+from labgrader.dialogue.numbers import values_in
 from labgrader.dialogue.runs import Run, play
-from labgrader.numerals import NUMBER
+from labgrader.numerals import Notation, Token, tokens_in
 from labgrader.trials.trial import Trial
 
-_PIECE = re.compile(rf"({NUMBER.pattern})|[^\W\d]+|\n")
+_WORD = re.compile(r"[^\W\d]+|\n")
+_LARGE = 20  # a step of 1 in so large a number may not show in a rounded answer
 _NUMBERS_VARIED = 4
 _CHARACTERS_ALIGNED = 10_000
 _PIECES_ALIGNED = 300
@@ -52,7 +53,8 @@ def controls(lines: Sequence[str], first: int) -> Iterator[Control]:
     if len(chosen) > _NUMBERS_VARIED:
         chosen = chosen[: _NUMBERS_VARIED // 2] + chosen[-_NUMBERS_VARIED // 2 :]
     for index, (row, token) in chosen:
-        for value in (token.value - 1, above):
+        halved = [token.value // 2] if abs(token.value) >= _LARGE else []
+        for value in (token.value - 1, above, *halved):
             line = f"{lines[row][: token.start]}{value}{lines[row][token.end :]}"
             yield Control((*lines[:row], line, *lines[row + 1 :]), (index, token.value, value))
     row = max(first - 1, 0)
@@ -63,14 +65,15 @@ def controls(lines: Sequence[str], first: int) -> Iterator[Control]:
 
 
 def try_control(trial: Trial, control: Control, first: int) -> Run:
-    """The changed input may be one that the lab never promised to handle, so it gets little."""
+    """A run on the changed input, with tight limits: the lab may never have promised it."""
     usual = trial.program.limits
     limits = replace(usual, cpu=min(usual.cpu, 1), idle=min(usual.idle, 2))
     return play(trial, control.lines, first, limits=limits)
 
 
-def find_roles(trial: Trial, run: Run) -> Roles:
-    own = {token.start: token.value for token in tokens_in(run.answer)}
+def find_roles(trial: Trial, run: Run, notation: Notation) -> Roles:
+    """The role of each number in the run's answer, as read in this notation."""
+    own = {token.start: token.value for token in tokens_in(run.answer, notation)}
     seen: dict[int, list[tuple[Control, Decimal]]] = {}
     same = []
     most = 2 if len(run.answer) > 10 * _CHARACTERS_ALIGNED else None  # each run is slow
@@ -78,7 +81,7 @@ def find_roles(trial: Trial, run: Run) -> Roles:
         other = try_control(trial, control, run.first)
         if not other.broke:
             same.append(other.answer.strip() == run.answer.strip())
-            for start, value in _aligned(run, other):
+            for start, value in _aligned(run, other, notation):
                 seen.setdefault(start, []).append((control, value))
     moved = [
         start for start, each in seen.items() if any(c.change and v != own[start] for c, v in each)
@@ -98,14 +101,14 @@ def _role(value: Decimal, seen: Sequence[tuple[Control, Decimal]]) -> Role:
     return Role.ECHO if len(numbers) == 1 and follows and value not in tried else Role.COMPUTED
 
 
-def _aligned(run: Run, other: Run) -> Iterator[tuple[int, Decimal]]:
+def _aligned(run: Run, other: Run, notation: Notation) -> Iterator[tuple[int, Decimal]]:
     """For numbers in the run's answer: where each starts, and what stands there in the other."""
     pairs = list(zip(run.turns, other.turns, strict=False))
     if len(run.lines) != len(other.lines):
         pairs = [(run.answer, other.answer)]
     offset = 0
     for text, other_text in pairs:
-        ours, theirs = _last_pieces(text), _last_pieces(other_text)
+        ours, theirs = _last_pieces(text, notation), _last_pieces(other_text, notation)
         if _masked(ours) == _masked(theirs):
             matches = [difflib.Match(0, 0, len(ours))]
         else:
@@ -114,15 +117,21 @@ def _aligned(run: Run, other: Run) -> Iterator[tuple[int, Decimal]]:
             matches = matcher.get_matching_blocks()
         for here, there, size in matches:
             for piece, partner in zip(ours[here : here + size], theirs[there:], strict=False):
-                if piece[1]:
-                    yield offset + piece.start(), Decimal(partner[0].replace("−", "-"))
+                if isinstance(piece, Token) and isinstance(partner, Token):
+                    yield offset + piece.start, partner.value
         offset += len(text)
 
 
-def _last_pieces(text: str) -> list[re.Match[str]]:
-    start = text.rfind("\n", 0, max(len(text) - _CHARACTERS_ALIGNED, 0)) + 1
-    return list(_PIECE.finditer(text, start))
+def _last_pieces(text: str, notation: Notation) -> list[Token | str]:
+    """The numbers, words and line ends of the text's last lines."""
+    first = position = text.rfind("\n", 0, max(len(text) - _CHARACTERS_ALIGNED, 0)) + 1
+    pieces: list[Token | str] = []
+    for start, end, value in tokens_in(text[first:], notation):
+        pieces += _WORD.findall(text, position, first + start)
+        position = first + end
+        pieces.append(Token(first + start, position, value))
+    return [*pieces, *_WORD.findall(text, position)]
 
 
-def _masked(pieces: Sequence[re.Match[str]]) -> list[str]:
-    return ["#" if piece[1] else piece[0] for piece in pieces]
+def _masked(pieces: Sequence[Token | str]) -> list[str]:
+    return ["#" if isinstance(piece, Token) else piece for piece in pieces]

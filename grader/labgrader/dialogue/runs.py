@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -111,7 +111,7 @@ class Run:
         return self.status.broke or bool(self.status.code and _TRACE.search(self.texts[-1]))
 
     def require_sound(self, wanted_lines: int = 0) -> None:
-        """A crash, a limit, or an end before all lines are typed, is a fail."""
+        """Raises Fail for a crash, a limit, or an end before all lines are typed."""
         status = self.status
         if status.broke:
             what, cause = f"{status}.", str(status)
@@ -136,12 +136,12 @@ def _asks(sentence: str) -> bool:
 
 
 def _key(sentence: str) -> str:
-    """Prompts may be numbered."""
+    """The sentence, without its numbers if it is a prompt, since prompts may be numbered."""
     return wording_of(sentence) if _asks(sentence) else sentence.strip()
 
 
 def blank(text: str) -> str:
-    """Keeps the places, and lets no phrase reach across."""
+    """The text with NUL for all but its line ends, so that places stay and no phrase matches."""
     return re.sub(r"[^\n]", "\0", text)
 
 
@@ -151,7 +151,7 @@ def quoted(text: str, most: int = 120) -> str:
 
 
 def gist(run: Run) -> str:
-    """Completes "it printed ..."."""
+    """The quoted answer without its prompts, to follow "it printed"."""
     said = run.said(Tone.PLAIN, Tone.ASKING).replace("\0", "").strip() or run.answer.strip()
     return quoted(said) if said else "nothing"
 
@@ -182,12 +182,13 @@ def play(
     program: Program | None = None,
     limits: Limits | None = None,
     args: Sequence[str] | None = None,
+    files: Mapping[str, bytes] | None = None,
     draw: int = 0,
 ) -> Run:
     """A fresh run that is given these lines, for as long as it takes them."""
     args = trial.scenario.args if args is None else args
     program = program or trial.program
-    session = program.start(trial.files, args, limits, draw)
+    session = program.start({**trial.files, **(files or {})}, args, limits, draw)
     texts = [session.opening.text]
     for line in lines:
         if session.status.waiting:
@@ -207,7 +208,7 @@ class Sibling:
 
 
 def siblings(trial: Trial, judge: str) -> Iterator[Sibling]:
-    """What they expect are the answers that a program might print all at once."""
+    """The check's other steps with this judge, whose answers a program might print all at once."""
     checks = trial.program.context.task.checks.values()
     for check in (c for c in checks if any(s is trial.scenario for s in c.scenarios)):
         for scenario in (s for s in check.scenarios if s.files == trial.scenario.files):
@@ -220,10 +221,17 @@ def siblings(trial: Trial, judge: str) -> Iterator[Sibling]:
 
 
 def tells_apart(
-    trial: Trial, run: Run, judge: str, own: object, shows: Callable[[Any, Run], bool]
+    trial: Trial, run: Run, judge: str, own: object, shows: Callable[[Any, Run], object]
 ) -> None:
-    """Two inputs with different answers must not both get both answers."""
-    both = (s for s in siblings(trial, judge) if s.settings != own and shows(s.settings, run))
+    """Raises Review if two inputs with different answers both get both answers.
+
+    `shows` gives the part of a run that meets some settings, or nothing. Where the same part meets
+    both, one answer is right for both inputs.
+    """
+    answer = shows(own, run)
+    both = (
+        s for s in siblings(trial, judge) if (shown := shows(s.settings, run)) and shown != answer
+    )
     for sibling in itertools.islice(both, _SIBLINGS_TRIED):
         other = play(trial, sibling.lines, sibling.first, args=sibling.args)
         if (sibling.lines, sibling.args) != (run.lines, trial.scenario.args) and shows(own, other):

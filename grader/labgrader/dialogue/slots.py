@@ -13,9 +13,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from labgrader.dialogue.numbers import Token, Wanted, by_line, rows, tokens_in, values_in
+from labgrader.dialogue.numbers import Wanted, by_line, rows, values_in
 from labgrader.dialogue.runs import Run, Tone
-from labgrader.numerals import wording_of
+from labgrader.numerals import Token, tokens_in, wording_of
 
 _WORD = re.compile(r"[^\W\d_]+")
 _HABIT = 3  # replies in which something must occur to count as the program's own
@@ -107,8 +107,9 @@ class Slots:
 
     def without(self, slots: set[Slot], run: Run, tokens: Sequence[Token]) -> list[Token]:
         held = self._slots_of(run)
-        dropped = {token for slot in slots & held.keys() for row in held[slot] for token in row}
-        return [token for token in tokens if token not in dropped]
+        dropped = {t.end for slot in slots & held.keys() for row in held[slot] for t in row}
+        # In another notation a token joins several plain ones, and the last of them varies most.
+        return [token for token in tokens if token.end not in dropped]
 
 
 def _repeated(sources: Mapping[str, Values], held: Sequence[Sequence[Token]]) -> set[str]:

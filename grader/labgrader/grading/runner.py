@@ -161,8 +161,8 @@ class CheckRunner:
                 for judge, settings in step.expect.items():
                     self._lab.judges[judge](trial, settings)
         except Finding as finding:
-            if finding.evidence is None and program.session and not isinstance(finding, Skip):
-                finding.evidence = program.session.evidence()
+            if finding.evidence is None and not isinstance(finding, Skip):
+                finding.evidence = trial.evidence
             return finding
         finally:
             program.stop()

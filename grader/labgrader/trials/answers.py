@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from labgrader.errors import GraderError
+from labgrader.formats import too_new
 from labgrader.languages.answer_files import ANSWERS, is_answer_file
 from labgrader.languages.finding import set_aside
+from labgrader.numerals import DECIMAL_COMMA, tokens_in
 from labgrader.results import Evidence, Location
 from labgrader.text import clip
 from labgrader.trials.findings import Fail, Review, Skip
@@ -22,9 +24,8 @@ _ENTRY = re.compile(r"""(\s*)(?:-\s+)?["']?([^\W\d][\w -]*?)["']?\s*[:=：](.*)"
 _KEY = re.compile(r"""(\s*)(?:-\s+)?["']?[a-z][a-z0-9_-]*["']?\s*[:：]""", re.IGNORECASE)
 _BLANK = re.compile(r"[\s?.…_~-]*|todo|tbd|null|\[\]", re.IGNORECASE)
 _QUOTED = re.compile(r"""(["'`“”‘’])([^"'`“”‘’]*|(?:(?!\1).)*)(?:\1|[”’])""", re.DOTALL)
-_NUMBER = re.compile(
+_POWER_OR_BITS = re.compile(
     r"(?P<base>\d)\s*(?:\^|\*\*)\s*(?P<power>\d{1,2})(?!\d)|0b(?P<bits>[01]{1,64})"
-    r"|(?:(?<!\S)-)?\d{1,30}(?:[.,]\d{1,30})?"
 )
 _TOWER = re.compile(r"(\d)\s*(?:\^|\*\*)\s*\(?(\d)\s*(?:\^|\*\*)\s*(\d)(?!\d)\)?")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
@@ -69,16 +70,16 @@ class Answer:
 
 
 def _numbers(text: str) -> list[float]:
-    """Powers such as 2^8 and binary such as 0b1010 count by their value."""
+    """The numbers in an answer. Powers such as 2^8 and binary such as 0b1010 count by value."""
     text = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(r"^\g<0>", text))
     text = _TOWER.sub(lambda tower: f"{tower[1]}^{int(tower[2]) ** int(tower[3])}", text)
-    return [_value(match) for match in _NUMBER.finditer(text)]
+    text = _POWER_OR_BITS.sub(_written_out, text)
+    return [float(token.value) for token in tokens_in(text, DECIMAL_COMMA)]
 
 
-def _value(match: re.Match[str]) -> float:
-    if match["base"]:
-        return float(int(match["base"]) ** int(match["power"]))
-    return int(match["bits"], 2) if match["bits"] else float(match[0].replace(",", "."))
+def _written_out(match: re.Match[str]) -> str:
+    value = int(match["bits"], 2) if match["bits"] else int(match["base"]) ** int(match["power"])
+    return f" {value} "
 
 
 def answer_to(trial: Trial, key: str) -> Answer:
@@ -88,11 +89,8 @@ def answer_to(trial: Trial, key: str) -> Answer:
     for path in paths:
         content = bundle.text(path)
         version = read_answer(content, "format")
-        if version and re.fullmatch("[0-9]{1,9}", version[1]) and int(version[1]) > FORMAT:
-            raise GraderError(
-                f"{path}:{version[0]}: format {version[1]} needs a newer labgrader "
-                f"(this one reads {FORMAT})"
-            )
+        if version and (cause := too_new(version[1], FORMAT)):
+            raise GraderError(f"{path}:{version[0]}: {cause}")
         if found := read_answer(content, key):
             return Answer(found[1], bundle.location(path, found[0]), key)
     raise Skip(f"`{key}` is not answered in {paths[0] if paths else ANSWERS}.")

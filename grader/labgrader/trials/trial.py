@@ -44,6 +44,7 @@ class Trial:
         self.step_number = 0  # the runner moves it on
         self._shared, self._model = shared, model
         self._own_session: Session | None = None
+        self._shared_run: Evidence | None = None
         self._printed: list[str] = []
         self._replies: list[str] = []
         self.model_answers: dict[str, Any] = {}  # the runner fills it from a kit's frozen.json
@@ -147,18 +148,28 @@ class Trial:
         self.parts.append((name, finding))
 
     def shared(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Do `work` once for all checks of this program. A finding is remembered too.
+        """What `work` returns or raises. It is done once for all checks of this program.
 
         It must not draw on `random`: which check comes first depends on what is cached.
         """
         if key not in self._shared:
+            earlier = self.program.session
+            outcome: T | Finding
             try:
-                self._shared[key] = work()
+                outcome = work()
             except Finding as finding:
-                if finding.evidence is None and self.program.session:
-                    finding.evidence = self.program.session.evidence()
-                self._shared[key] = finding
-        found: T = self._shared[key]
+                finding.evidence = finding.evidence or self.evidence
+                outcome = finding
+            session = self.program.session
+            ran = session.evidence() if session and session is not earlier else None
+            self._shared[key] = outcome, ran or self._shared_run
+        found: T
+        found, self._shared_run = self._shared[key]
         if isinstance(found, Finding):
             raise found
         return found
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """The latest run, or else the one behind what was last taken from `shared`."""
+        return self.program.session.evidence() if self.program.session else self._shared_run

@@ -11,6 +11,7 @@ from labgrader.dialogue.differences import first_difference
 from labgrader.dialogue.numbers import Wanted, listing
 from labgrader.dialogue.phrases import occurrences
 from labgrader.dialogue.runs import own_run, quoted
+from labgrader.text import decode_file
 from labgrader.trials.settings import Numerals, Phrases, Tolerance, short_for
 
 ExitStatus = Annotated[int, Field(ge=0, le=255)] | Literal["error", "any"]
@@ -72,10 +73,7 @@ def file(
     asks_content = settings.text is not None or settings.words or settings.numbers
     if not asks_content and content == trial.program.launch(trial.files).files.get(name):
         raise wrong(f"{name} is as it was before.", "a file is not written")
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
+    text = decode_file(content)
     if settings.text is not None and (found := first_difference(_rows(settings.text), _rows(text))):
         raise wrong(f"{name} is wrong. {found}")
     for phrase in settings.words:

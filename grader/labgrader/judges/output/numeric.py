@@ -14,17 +14,10 @@ from typing import Annotated
 from pydantic import Field
 
 from labgrader.api import Fail, Review, Spec, Trial, judge, wording_of
-from labgrader.dialogue.numbers import (
-    Token,
-    Wanted,
-    as_list,
-    by_line,
-    listing,
-    tokens_in,
-    values_in,
-)
+from labgrader.dialogue.numbers import Wanted, as_list, by_line, listing, values_in
 from labgrader.dialogue.roles import Role, Roles, find_roles
 from labgrader.dialogue.runs import Run, Tone, gist, own_run, siblings, tells_apart
+from labgrader.numerals import Token, tokens_in
 from labgrader.trials.settings import Numeral, Numerals, Others, Tolerance, short_for
 
 OTHERS = 4
@@ -58,12 +51,12 @@ def number(trial: Trial, settings: Annotated[Number, short_for("value", Number |
     tells_apart(trial, run, "number", settings, _shows_among_few)
 
 
-def _shows_among_few(settings: Number, run: Run) -> bool:
-    """A long trace holds other inputs' answers by chance."""
+def _shows_among_few(settings: Number, run: Run) -> list[Token] | None:
+    """The number, if the reply is short. A long trace holds other inputs' answers by chance."""
     typed = values_in(run.lines)
     tokens = [token for token in tokens_in(run.said(Tone.PLAIN)) if token.value not in typed]
     wanted = Wanted.of([settings.value], settings.tolerance)
-    return 1 < len(tokens) <= OTHERS + 1 and wanted.among(tokens) is not None
+    return wanted.among(tokens) if 1 < len(tokens) <= OTHERS + 1 else None
 
 
 @judge
@@ -95,7 +88,10 @@ def unclear(run: Run, wanted: Wanted, doubt: str) -> Review:
 
 
 def seek(trial: Trial, wanted: Wanted, others: int, elsewhere: Sequence[Decimal]) -> Run:
-    """`elsewhere` are the answers to the check's other inputs."""
+    """The scenario's run, if it gives the wanted numbers as its answer. Raises Fail or Review.
+
+    `elsewhere` are the answers to the check's other inputs.
+    """
     run = own_run(trial)
     tokens, typed = wanted.read(run.answer), values_in(run.lines)
     if not wanted.among(tokens):
@@ -111,7 +107,8 @@ def seek(trial: Trial, wanted: Wanted, others: int, elsewhere: Sequence[Decimal]
     unexplained = [t for t in tokens if tones[t] is not Tone.PROMPT and t.value not in typed]
     plain = [token for token in unexplained if tones[token] is Tone.PLAIN]
     if not (wanted.among(plain) and all(map(wanted.holds, unexplained))):
-        _weigh(run, wanted, tones, find_roles(trial, run), others, elsewhere)
+        roles = find_roles(trial, run, wanted.notation(run.answer))
+        _weigh(run, wanted, tones, roles, others, elsewhere)
     return run
 
 

@@ -36,6 +36,7 @@ from labgrader.judges.output.numeric import OTHERS, seek
 from labgrader.trials.settings import Phrases, Tolerance, short_for
 
 _ITEM_GAP = re.compile(r"""["']?(?:\s*[,;|]\s*|\s+)["']?""")
+_ANY_REPLY = "\N{REPLACEMENT CHARACTER}\n"  # a pattern that matches this asks for no answer
 _A_DICTIONARY = 300  # different words
 
 
@@ -55,9 +56,12 @@ def _regular(text: str) -> str:
     return text
 
 
-def _shows_words(wanted: Words, run: Run) -> bool:
+def _shows_words(wanted: Words, run: Run) -> list[tuple[int, int]]:
+    """Where the wanted words stand, if the reply says them all."""
     said = without_echo(run, run.said(Tone.PLAIN), wanted.all)
-    return bool(wanted.all) and first_lacking(wanted.all, said, wanted.in_order) is None
+    if first_lacking(wanted.all, said, wanted.in_order) is not None:
+        return []
+    return [found.span() for phrase in wanted.all for found in occurrences(phrase, said)]
 
 
 def no_dictionary(run: Run, phrases: Sequence[str]) -> None:
@@ -144,13 +148,15 @@ def pattern(trial: Trial, wanted: Annotated[str, AfterValidator(_regular)]) -> N
     """The reply matches this Python regular expression. `^` and `$` match at each line."""
     run = own_run(trial)
 
-    def matches(expression: str, text: str) -> bool:
-        return bool(re.search(expression, re.sub(r"\0+", "", text), re.MULTILINE))
+    def matches(expression: str, text: str) -> re.Match[str] | None:
+        return re.search(expression, text.replace("\0", ""), re.MULTILINE)
 
-    def shows(expression: str, each: Run) -> bool:
-        return matches(expression, each.said(Tone.PLAIN, Tone.ASKING))
+    def shows(expression: str, each: Run) -> tuple[int, int] | None:
+        found = matches(expression, each.said(Tone.PLAIN, Tone.ASKING))
+        only_forbids = matches(expression, _ANY_REPLY)
+        return found.span() if found and not only_forbids else None
 
-    if not shows(wanted, run):
+    if not matches(wanted, run.said(Tone.PLAIN, Tone.ASKING)):
         if matches(wanted, run.answer):
             raise in_doubt(run, f"Only what it also printed before the input matches {wanted}")
         odd = look_alike(run.answer) if matches(wanted, plain(run.answer)) else None

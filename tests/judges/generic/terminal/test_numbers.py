@@ -155,3 +155,25 @@ def test_later_steps_go_on_after_an_experiment(expect):
 def test_fifty_lines_without_a_reply(expect):
     check = f"send: {[2] * 50}\nexpect: {{number: 100}}"
     expect("pass", check, "print(sum(int(input()) for _ in range(50)))")
+
+
+def test_an_answer_that_small_changes_of_the_input_do_not_move(expect):
+    check = "send: 640000\nexpect: {number: {value: 800, tolerance: 1}}"
+    program = "n = int(input()); print(f'Near {n ** 0.5 * %s:.0f} after 16 steps')"
+    expect("pass", check, program % 1)
+    expect("fail", check, program % 2)
+
+
+def test_an_answer_in_another_notation_is_told_from_its_neighbours(expect):
+    check = "send: [700, 2]\nexpect: {number: 1400}"
+    expect("pass", check, READ + "print(f'{a * b:,} kr in room 12'.replace(',', ' '))")
+
+
+def test_one_answer_that_is_right_for_two_inputs(expect):
+    check = """
+        scenarios:
+          - {send: 0, expect: {words: none|low, pattern: 'XX(?!.*row 0).'}}
+          - {send: 99, expect: {words: none|high, pattern: none}}
+    """
+    expect("pass", check, "input(); print('There is none')")
+    expect("review", check, "input(); print('Too low, too high'); print('none')")
