@@ -1,5 +1,8 @@
 """All that a lab's code may import. The bundled labs use nothing else."""
 
+from labgrader.dialogue import prompts
+from labgrader.dialogue.menus import keys_for
+from labgrader.dialogue.reach import Question, Route, Search
 from labgrader.dialogue.shrinking import shrink
 from labgrader.errors import GraderError
 from labgrader.languages import prolog
@@ -36,8 +39,11 @@ __all__ = [
     "Location",
     "Program",
     "PythonValue",
+    "Question",
     "Reply",
     "Review",
+    "Route",
+    "Search",
     "SeenCall",
     "Session",
     "Skip",
@@ -51,9 +57,11 @@ __all__ = [
     "answer_to",
     "candidates",
     "judge",
+    "keys_for",
     "numbers_in",
     "plural",
     "prolog",
+    "prompts",
     "python_of",
     "raise_syntax_error",
     "short_repr",
