@@ -21,6 +21,7 @@ from labgrader.trials.candidates import Candidate, SeenCall, candidates, raise_s
 from labgrader.trials.findings import Fail, Review, Skip, TooSlow, Unusable
 from labgrader.trials.judge import judge
 from labgrader.trials.literals import PythonValue, short_repr
+from labgrader.trials.source_lines import line_printing
 from labgrader.trials.trial import Trial
 
 __all__ = [
@@ -58,6 +59,7 @@ __all__ = [
     "candidates",
     "judge",
     "keys_for",
+    "line_printing",
     "numbers_in",
     "plural",
     "prolog",

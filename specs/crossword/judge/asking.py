@@ -2,7 +2,7 @@
 
 The handout's "KTH" is a list of codes, and SWI-Prolog's is a string. A program may be written for
 either, or read its own text one way and take words the other way. Each predicate is probed once,
-and then judged only in the dialect that suited it best.
+and then judged only in the form that suited it best.
 """
 
 from __future__ import annotations
@@ -14,12 +14,14 @@ from typing import Annotated, NoReturn
 
 from pydantic import AfterValidator, BeforeValidator
 
-from labgrader.api import Fail, Figure, GraderError, Review, Trial, prolog
+from labgrader.api import Evidence, Fail, Figure, GraderError, Location, Review, Trial, Turn, prolog
 
 from .puzzle import SIZE
 
 PROBE_LIMIT = 5_000_000  # inferences
-SUITS = 3  # a probe's score when no other dialect need be tried
+SUITS = 3  # a probe's score when no other form need be tried
+_SOURCE = re.compile(r"\.(pl|pro|prolog)$", re.IGNORECASE)
+_COMMENT = re.compile(r"%[^\n]*|/\*.*?\*/", re.DOTALL)
 _OWN_FLAG = re.compile(r"^[^%\n]*double_quotes\s*,\s*(chars|atom)", re.MULTILINE)
 
 
@@ -70,16 +72,36 @@ class WordForm:
 class QueryRun:
     """A fresh run of the program, which ends the one before."""
 
-    def __init__(self, trial: Trial, dialect: WordForm) -> None:
-        self.toplevel = prolog.consult(trial.program, strings=dialect.source)
-        self.ask = self.toplevel.ask
-        if self.toplevel.strings != dialect.words:
-            self.ask(f"set_prolog_flag(double_quotes, {dialect.words})")
+    def __init__(self, trial: Trial, form: WordForm) -> None:
+        self._trial = trial
+        self._toplevel = prolog.consult(trial.program, strings=form.source)
+        self._marked: int | None = None
+        self._unshown: list[int] = []
+        self._caption = ""
+        if self._toplevel.strings != form.words:
+            self._toplevel.ask(f"set_prolog_flag(double_quotes, {form.words})")
+
+    def ask(self, goal: str, most: int = 1, limit: int = prolog.LIMIT) -> prolog.Response:
+        """What a goal gives. The latest one is marked in the evidence."""
+        response = self._toplevel.ask(goal, most, limit)
+        self._marked = len(self._toplevel.turns) - 1
+        return response
+
+    def ask_aside(self, goal: str, limit: int = prolog.LIMIT) -> prolog.Response:
+        """What a goal gives that only serves the judge. It is left out of the evidence."""
+        self._unshown.append(len(self._toplevel.turns))
+        return self._toplevel.ask(goal, limit=limit)
+
+    def give(self, words: Iterable[str]) -> QueryRun:
+        """This run, with these words as words/1."""
+        self._toplevel.ask(f"abolish(words/1), assertz(words({listed(words)}))")
+        self._caption = "words/1 is first replaced by a short list"
+        return self
 
     def answers(
         self, predicate: str, goal: str, most: int = 1, limit: int = prolog.LIMIT
     ) -> tuple[prolog.Answer, ...]:
-        """It is a fail if the goal does anything but succeed or fail."""
+        """The goal's answers. Raises Fail if it does anything but succeed or fail."""
         response = self.ask(goal, most, limit)
         self.require_sound(predicate, response)
         return response.answers
@@ -92,30 +114,77 @@ class QueryRun:
         cause = f"{predicate}: {response.cause}"
         if response.cause == f"{predicate} is not defined":
             summary, cause = f"{response.cause}.", response.cause
-        raise Fail(summary, cause=cause, evidence=self.toplevel.evidence(), status=response.status)
+        evidence = self.evidence(predicate, location=response.location)
+        raise Fail(summary, cause=cause, evidence=evidence, status=response.status)
 
-    def fail(self, summary: str, cause: str, figure: Figure | None = None) -> NoReturn:
-        raise Fail(summary, cause=cause, evidence=self.toplevel.evidence(figure))
+    def evidence(
+        self, predicate: str, figure: Figure | None = None, location: Location | None = None
+    ) -> Evidence:
+        """The run so far, with words as text. It leads to `location`, or else to the predicate."""
+        turns = dict(enumerate(self._toplevel.turns))
+        shown = [at for at in turns if at not in self._unshown]
+        changes = {
+            "turns": tuple(_with_words(turns[at]) for at in shown),
+            "marked": shown.index(self._marked) if self._marked in shown else None,
+            "location": location or definition_of(self._trial, predicate),
+            "caption": self._caption,
+        }
+        return self._toplevel.evidence(figure).model_copy(update=changes)
 
-    def review(self, summary: str, cause: str) -> NoReturn:
-        raise Review(summary, cause=cause, evidence=self.toplevel.evidence())
+    def fail(
+        self, predicate: str, summary: str, cause: str, figure: Figure | None = None
+    ) -> NoReturn:
+        evidence = self.evidence(predicate, figure)
+        raise Fail(as_words(summary), cause=f"{predicate}: {cause}", evidence=evidence)
+
+    def review(self, predicate: str, summary: str, cause: str) -> NoReturn:
+        raise Review(summary, cause=f"{predicate}: {cause}", evidence=self.evidence(predicate))
 
 
-def dialect_for(trial: Trial, probe: Callable[[QueryRun], int]) -> WordForm:
-    """The first dialect in which `probe` scores highest."""
+def as_words(text: str) -> str:
+    """The text with each list of the codes of capitals written as "KTH", which is that list."""
+
+    def word(codes: re.Match[str]) -> str:
+        letters = "".join(chr(int(code)) for code in codes[1].split(","))
+        return f'"{letters}"' if re.fullmatch("[A-Z][A-Z #*._-]*[A-Z]", letters) else codes[0]
+
+    return re.sub(r"\[(\d\d(?:,\d\d)+)\]", word, text)
+
+
+def _with_words(turn: Turn) -> Turn:
+    """Only answers are rewritten: a program that prints codes must be seen to print codes."""
+    printed = re.sub(
+        r"(?m)^(?:\[\d+ more\] )?[A-Z]\w* = .*", lambda m: as_words(m[0]), turn.printed
+    )
+    return Turn(sent=turn.sent, printed=printed)
+
+
+def definition_of(trial: Trial, predicate: str) -> Location | None:
+    """The first clause of a predicate such as `word_weight/2`."""
+    bundle = trial.program.bundle
+    head = re.compile(rf"(?:\A|\.\s)\s*({predicate.partition('/')[0]})\(")
+    for path in sorted(filter(_SOURCE.search, bundle.files), key=lambda p: p != bundle.main):
+        code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), bundle.text(path))
+        if clause := head.search(code):
+            return bundle.location(path, code.count("\n", 0, clause.start(1)) + 1)
+    return None
+
+
+def word_form_for(trial: Trial, probe: Callable[[QueryRun], int]) -> WordForm:
+    """The first form in which `probe` scores highest."""
 
     def choose() -> WordForm:
         scores = {}
-        for dialect in _dialects(trial):
-            scores[dialect] = probe(QueryRun(trial, dialect))
-            if scores[dialect] == SUITS:
+        for form in _word_forms(trial):
+            scores[form] = probe(QueryRun(trial, form))
+            if scores[form] == SUITS:
                 break
         return max(scores, key=scores.__getitem__)
 
     return trial.shared(probe, choose)
 
 
-def _dialects(trial: Trial) -> list[WordForm]:
+def _word_forms(trial: Trial) -> list[WordForm]:
     bundle = trial.program.bundle
     source = "\n".join(map(bundle.text, bundle.files))
     own = [WordForm(flag, flag) for flag in dict.fromkeys(_OWN_FLAG.findall(source))]

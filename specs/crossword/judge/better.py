@@ -15,11 +15,10 @@ from .asking import (
     GridWords,
     QueryRun,
     WordForm,
-    dialect_for,
-    listed,
+    word_form_for,
     word_list,
 )
-from .puzzle import has_crossword, highest_weight
+from .puzzle import Grid, first_crossword, highest_weight
 from .solving import (
     ANSWERS_TRIED,
     HANDOUT,
@@ -36,13 +35,8 @@ _SLOW = (prolog.Ending.LIMIT, prolog.Ending.STACK)
 _WRITTEN_WORD = re.compile(r"""["'`]([A-Z]{5})["'`]|\[\s*(\d\d(?:\s*,\s*\d\d){4})\s*\]""")
 
 
-def _give(run: QueryRun, words: Sequence[str]) -> QueryRun:
-    run.ask(f"abolish(words/1), assertz(words({listed(words)}))")
-    return run
-
-
 def _score(run: QueryRun, goal: str) -> int:
-    response = _give(run, HANDOUT).ask(goal, limit=PROBE_LIMIT)
+    response = run.give(HANDOUT).ask(goal, limit=PROBE_LIMIT)
     if not response.answers:
         return int(bool(response.problem))
     return SUITS if read_crossword(run, response.answers[0], HANDOUT) else 2
@@ -56,11 +50,11 @@ def _wrapper_probe(run: QueryRun) -> int:
     return _score(run, "crossword(C)")
 
 
-def _takes_words(trial: Trial, dialect: WordForm, goal: str) -> bool:
+def _takes_words(trial: Trial, form: WordForm, goal: str) -> bool:
     """Whether it takes its words from words/1: then one word soon proves too few."""
 
     def experiment() -> bool:
-        response = _give(QueryRun(trial, dialect), HANDOUT[:1]).ask(goal, limit=PROBE_LIMIT)
+        response = QueryRun(trial, form).give(HANDOUT[:1]).ask(goal, limit=PROBE_LIMIT)
         return not response.answers and response.ending not in _SLOW
 
     return trial.shared(("takes words", goal), experiment)
@@ -83,9 +77,10 @@ def _own_crossword(trial: Trial, run: QueryRun, predicate: str, goal: str) -> Co
     response = run.ask(goal)
     if response.ending is prolog.Ending.LIMIT:
         run.review(
+            predicate,
             f"{predicate} does not take its words from words/1, and on its own list it "
             f"{response.problem}. It may only be slow.",
-            f"{predicate}: slow on its own list",
+            "slow on its own list",
         )
     lists = _own_lists(trial)
     grid = require_crossword(
@@ -99,11 +94,11 @@ def _own_crossword(trial: Trial, run: QueryRun, predicate: str, goal: str) -> Co
 def wraps(trial: Trial, words: GridWords) -> None:
     """crossword/1 gives a crossword when words/1 is these words."""
     require_solvable(words)
-    dialect, goal = dialect_for(trial, _wrapper_probe), "crossword(C)"
-    takes_words = _takes_words(trial, dialect, goal)
-    run = QueryRun(trial, dialect)
+    form, goal = word_form_for(trial, _wrapper_probe), "crossword(C)"
+    takes_words = _takes_words(trial, form, goal)
+    run = QueryRun(trial, form)
     if takes_words:
-        answer = require_answer(run, WRAPPER, _give(run, words).ask(goal))
+        answer = require_answer(run, WRAPPER, run.give(words).ask(goal))
         require_crossword(run, WRAPPER, answer, words)
     else:
         _own_crossword(trial, run, WRAPPER, goal)
@@ -113,65 +108,68 @@ def wraps(trial: Trial, words: GridWords) -> None:
 def improves(trial: Trial, words: GridWords) -> None:
     """better_crossword/2 gives crosswords of heavy enough words, and only when there is one."""
     require_solvable(words)
-    dialect = dialect_for(trial, _better_probe)
-    run = _give(QueryRun(trial, dialect), words)
+    form = word_form_for(trial, _better_probe)
+    run = QueryRun(trial, form).give(words)
     if run.answers(BETTER, f"better_crossword({_TOO_HIGH}, C)"):
         summary = f"{BETTER} gives an answer for weight {_TOO_HIGH}, which no word has."
-        run.fail(summary, f"{BETTER}: uses a light word")
+        run.fail(BETTER, summary, "uses a light word")
     try:
-        if _takes_words(trial, dialect, "better_crossword(1, C)"):
-            _improves_given(trial, dialect, words)
+        if _takes_words(trial, form, "better_crossword(1, C)"):
+            _improves_given(trial, form, words)
         else:
-            trial.shared("own list", lambda: _improves_own_list(trial, dialect))
+            trial.shared("own list", lambda: _improves_own_list(trial, form))
     except Fail as fail:
         if has_one_weight(trial, (*words, *(f"A{c}A" for c in ascii_uppercase))):
             raise
         raise Skip("Not judged until word_weight/2 gives each word one weight.") from fail
 
 
-def _improves_given(trial: Trial, dialect: WordForm, words: Sequence[str]) -> None:
+def _improves_given(trial: Trial, form: WordForm, words: Sequence[str]) -> None:
     weights = own_weights(trial, words)
     best = highest_weight(weights, weights.__getitem__, repeats=False) or 1
     for least in (1, best, best + 1):
-        run = _give(QueryRun(trial, dialect), list(weights))
-        _require_better(run, weights, least, ANSWERS_TRIED)
-
-
-def _require_better(run: QueryRun, weights: dict[str, int], least: int, most: int) -> None:
-    heavy = [word for word in weights if weights[word] >= least]
-    answers = run.answers(BETTER, f"better_crossword({least}, C)", most)
-    if not answers and has_crossword(heavy):
-        run.fail(
-            f"{BETTER} has no answer for weight {least}, but the words of at least that weight "
-            "hold a crossword.",
-            f"{BETTER}: misses a crossword",
-        )
-    for number, answer in enumerate(answers, 1):
-        grid = require_crossword(run, BETTER, answer, weights, number)
-        if light := [word for word in grid.words if weights[word] < least]:
-            run.fail(
-                f"For weight {least}, {BETTER} uses {light[0]}, which weighs {weights[light[0]]}.",
-                f"{BETTER}: uses a light word",
-                grid.figure(light),
+        run = QueryRun(trial, form).give(weights)
+        answers = run.answers(BETTER, f"better_crossword({least}, C)", ANSWERS_TRIED)
+        if not answers:
+            _require_no_crossword(run, weights, least)
+        for number, answer in enumerate(answers, 1):
+            _require_heavy(
+                run, require_crossword(run, BETTER, answer, weights, number), weights, least
             )
 
 
-def _improves_own_list(trial: Trial, dialect: WordForm) -> None:
+def _require_no_crossword(run: QueryRun, weights: dict[str, int], least: int) -> None:
+    if grid := first_crossword([word for word in weights if weights[word] >= least]):
+        summary = (
+            f"{BETTER} has no answer for weight {least}, but these words of at least that weight "
+            "make a crossword."
+        )
+        run.fail(BETTER, summary, "misses a crossword", grid.figure())
+
+
+def _require_heavy(run: QueryRun, grid: Grid, weights: dict[str, int], least: int) -> None:
+    if light := [word for word in grid.words if weights.get(word, least) < least]:
+        summary = f"For weight {least}, {BETTER} uses {light[0]}, which weighs {weights[light[0]]}."
+        run.fail(BETTER, summary, "uses a light word", grid.figure(light))
+
+
+def _improves_own_list(trial: Trial, form: WordForm) -> None:
     """Each weight asked for is just what the crossword before had, and then one more."""
-    words = _own_crossword(trial, QueryRun(trial, dialect), BETTER, "better_crossword(1, C)")
+    words = _own_crossword(trial, QueryRun(trial, form), BETTER, "better_crossword(1, C)")
     every = set().union(*_own_lists(trial))
     least = 1
     for _ in range(3):
-        run = QueryRun(trial, dialect)
+        run = QueryRun(trial, form)
         response = run.ask(f"better_crossword({least}, C)")
         if response.ending is prolog.Ending.LIMIT:
             return
         run.require_sound(BETTER, response)
-        used = [require_crossword(run, BETTER, answer, every).words for answer in response.answers]
-        weights = own_weights(trial, used[0] if used else sorted(words))
-        _require_better(QueryRun(trial, dialect), weights, least, 1)
-        if not used:
+        if not response.answers:
+            _require_no_crossword(run, own_weights(trial, sorted(words)), least)
             return
+        grid = require_crossword(run, BETTER, response.answers[0], every)
+        weights = own_weights(trial, grid.words)
+        _require_heavy(run, grid, weights, least)
         least = max(min(weights.values()), least + 1)
 
 

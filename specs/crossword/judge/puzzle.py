@@ -88,8 +88,9 @@ def crosswords(words: Collection[str]) -> Iterator[Grid]:
         yield from extend((), top)
 
 
-def has_crossword(words: Collection[str], repeats: bool = False) -> bool:
-    return any(repeats or not grid.repeats for grid in crosswords(words))
+def first_crossword(words: Collection[str], repeats: bool = False) -> Grid | None:
+    """A crossword of these words, if there is one. With `repeats`, it may use a word twice."""
+    return next((grid for grid in crosswords(words) if repeats or not grid.repeats), None)
 
 
 def highest_weight(
@@ -98,6 +99,6 @@ def highest_weight(
     """The highest weight such that the words of at least that weight hold a crossword."""
     weights = {word: weigh(word) for word in words}
     for least in sorted(set(weights.values()), reverse=True):
-        if has_crossword([word for word in weights if weights[word] >= least], repeats):
+        if first_crossword([word for word in weights if weights[word] >= least], repeats):
             return least
     return None

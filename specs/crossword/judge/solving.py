@@ -7,18 +7,19 @@ from typing import Annotated, NoReturn
 
 from pydantic import Field, model_validator
 
-from labgrader.api import GraderError, Spec, Trial, judge, plural, prolog
+from labgrader.api import GraderError, Review, Spec, Trial, judge, plural, prolog
 
 from .asking import (
     PROBE_LIMIT,
     SUITS,
     GridWords,
     QueryRun,
-    dialect_for,
+    as_words,
     listed,
+    word_form_for,
     word_list,
 )
-from .puzzle import Grid, has_crossword
+from .puzzle import Grid, first_crossword
 from .reading import (
     crooked_grids,
     crossword_in,
@@ -36,8 +37,9 @@ def _solving(words: Sequence[str]) -> str:
     return f"solve_crossword({listed(words)}, C)"
 
 
-def _written(run: QueryRun, answer: prolog.Answer) -> prolog.Response:
-    return run.ask(f"write_crossword({answer.texts['C']})", limit=PROBE_LIMIT)
+def _printed(run: QueryRun, answer: prolog.Answer) -> str:
+    """What write_crossword/1 prints of an answer."""
+    return run.ask_aside(f"write_crossword({answer.texts['C']})", PROBE_LIMIT).printed
 
 
 def _drawn(printed: str) -> list[Grid]:
@@ -48,7 +50,7 @@ def _probe(run: QueryRun) -> int:
     response = run.ask(_solving(HANDOUT), limit=PROBE_LIMIT)
     if not response.answers:
         return 0
-    drawn = _written(run, response.answers[0]).printed
+    drawn = _printed(run, response.answers[0])
     if any(grid.is_made_of(HANDOUT) for grid in printed_grids(drawn)):
         return SUITS
     return 2 if _drawn(drawn) else 1
@@ -58,7 +60,7 @@ def read_crossword(run: QueryRun, answer: prolog.Answer, words: Collection[str])
     """The crossword in C: one of these words if the term or its print can be read as one."""
     if grid := crossword_in(answer.values["C"], words):
         return grid
-    drawn = _drawn(_written(run, answer).printed)
+    drawn = _drawn(_printed(run, answer))
     valid = (grid for grid in drawn if grid.is_made_of(words))
     return next(valid, None) or next(iter(drawn), None) or likeliest_grid(answer.values["C"])
 
@@ -78,15 +80,17 @@ def _reject(
     which = f"Answer {number} of {predicate}" if number > 1 else f"The answer of {predicate}"
     if grid:
         fault, figure = grid.fault(words)
-        run.fail(f"{which} is no crossword: {fault}.", f"{predicate}: no valid crossword", figure)
-    if not has_crossword(words, repeats=True):
+        run.fail(predicate, f"{which} is no crossword: {fault}.", "no valid crossword", figure)
+    if not first_crossword(words, repeats=True):
         run.fail(
+            predicate,
             f"{predicate} gives an answer, but these words hold no crossword.",
-            f"{predicate}: no valid crossword",
+            "no valid crossword",
         )
-    run.review(
+    raise Review(
         f"{which} can be read as a crossword neither from the term nor from what {WRITE} prints.",
-        "the crossword cannot be read",
+        cause="the crossword cannot be read",
+        evidence=run.evidence(predicate),
     )
 
 
@@ -95,22 +99,22 @@ def require_answer(run: QueryRun, predicate: str, response: prolog.Response) -> 
     run.require_sound(predicate, response)
     if not response.answers:
         summary = f"{predicate} has no answer, but these words hold a crossword."
-        run.fail(summary, f"{predicate}: misses a crossword")
+        run.fail(predicate, summary, "misses a crossword")
     return response.answers[0]
 
 
 def require_solvable(words: Collection[str]) -> None:
-    if not has_crossword(words):
+    if not first_crossword(words):
         raise GraderError(f"The lab's list ({min(words)} ...) holds no crossword of six words.")
 
 
 @judge
 def solves(trial: Trial, words: GridWords) -> None:
     """Every answer is a crossword of these words, and there is one if six different words fit."""
-    run = QueryRun(trial, dialect_for(trial, _probe))
+    run = QueryRun(trial, word_form_for(trial, _probe))
     response = run.ask(_solving(words), ANSWERS_TRIED)
     run.require_sound(SOLVE, response)
-    if has_crossword(words):
+    if first_crossword(words):
         require_answer(run, SOLVE, response)
     for number, answer in enumerate(response.answers, 1):
         require_crossword(run, SOLVE, answer, words, number)
@@ -136,15 +140,15 @@ def solves_within(trial: Trial, speed: Speed) -> None:
     """The first crossword comes within a number of inferences."""
     words = speed.words or word_list(trial, speed.list or "")
     require_solvable(words)
-    dialect = dialect_for(trial, _probe)
-    run = QueryRun(trial, dialect)
+    form = word_form_for(trial, _probe)
+    run = QueryRun(trial, form)
     response = run.ask(_solving(words), limit=speed.inferences)
     if response.ending in (prolog.Ending.LIMIT, prolog.Ending.STACK):
-        run.fail(f"On {len(words)} words, {SOLVE} {response.problem}.", f"{SOLVE}: too slow")
+        run.fail(SOLVE, f"On {len(words)} words, {SOLVE} {response.problem}.", "too slow")
     require_crossword(run, SOLVE, require_answer(run, SOLVE, response), words)
     if speed.noted:
         many = word_list(trial, speed.noted)
-        if QueryRun(trial, dialect).ask(_solving(many), limit=_NOTED_LIMIT).problem:
+        if QueryRun(trial, form).ask(_solving(many), limit=_NOTED_LIMIT).problem:
             size = plural(len(many), "word")
             trial.note(f"On {size} it finds no crossword within {_NOTED_LIMIT:,} inferences.")
 
@@ -153,23 +157,26 @@ def solves_within(trial: Trial, speed: Speed) -> None:
 def draws(trial: Trial, words: GridWords) -> None:
     """write_crossword/1 prints the program's own crossword of these words, in five rows."""
     require_solvable(words)
-    run = QueryRun(trial, dialect_for(trial, _probe))
-    response = _written(run, require_answer(run, SOLVE, run.ask(_solving(words))))
+    form = word_form_for(trial, _probe)
+    run = QueryRun(trial, form)
+    crossword = require_answer(run, SOLVE, run.ask(_solving(words))).texts["C"]
+    crossword = as_words(crossword) if form.words == "codes" else crossword
+    response = run.ask(f"write_crossword({crossword})", limit=PROBE_LIMIT)
     run.require_sound(WRITE, response)
     for grid in printed_grids(response.printed):
         if grid.is_made_of(words):
             if not response.answers:
                 trial.note(f"{WRITE} prints the grid and then fails.")
-            trial.show(run.toplevel.evidence(grid.figure()))
+            trial.show(run.evidence(WRITE, grid.figure()))
             return
     if any(grid.is_made_of(words) for grid in crooked_grids(response.printed)):
         summary = f"{WRITE} prints the right letters, but the words down do not line up."
-        run.review(summary, f"{WRITE}: columns do not line up")
+        run.review(WRITE, summary, "columns do not line up")
     if drawn := _drawn(response.printed):
         closest = max(drawn, key=lambda grid: sum(word in words for word in grid.words))
         fault, figure = closest.fault(words)
-        run.fail(f"In what {WRITE} prints, {fault}.", f"{WRITE}: wrong letters", figure)
+        run.fail(WRITE, f"In what {WRITE} prints, {fault}.", "wrong letters", figure)
     what = (
         "does not print the grid as five rows of letters" if response.printed else "prints nothing"
     )
-    run.fail(f"{WRITE} {what}.", f"{WRITE}: no grid")
+    run.fail(WRITE, f"{WRITE} {what}.", "no grid")

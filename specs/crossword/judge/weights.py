@@ -10,15 +10,16 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from labgrader.api import Spec, Trial, judge, prolog
+from labgrader.api import Evidence, Fail, Review, Spec, Trial, judge, prolog
 
 from .asking import (
     PROBE_LIMIT,
     SUITS,
     QueryRun,
     Words,
-    dialect_for,
+    definition_of,
     listed,
+    word_form_for,
 )
 
 WEIGHT, FILTER = "word_weight/2", "require_min_weight/3"
@@ -55,24 +56,31 @@ def _weight_probe(run: QueryRun) -> int:
 
 
 def own_weights(trial: Trial, words: Sequence[str]) -> dict[str, int]:
-    """By the program's word_weight/2, so that a wrong table is one fault.
+    """Each word's weight by the program's word_weight/2, so that a wrong table is one fault.
 
     Words that it cannot weigh are left out, and it is a fail if those are most of them.
     """
-    run = QueryRun(trial, dialect_for(trial, _weight_probe))
-    weights = {}
-    for word in words:
-        answers = run.answers(WEIGHT, _weighing(word), limit=PROBE_LIMIT)
-        if answers and isinstance(weight := answers[0].values["W"], int):
+    form, weights, unweighed = word_form_for(trial, _weight_probe), {}, []
+    run = QueryRun(trial, form)
+    for word in dict.fromkeys(words):
+        response = run.ask(_weighing(word), limit=PROBE_LIMIT)
+        weight = response.answers[0].values["W"] if response.answers else None
+        if isinstance(weight, int):
             weights[word] = weight
-    if 2 * len(weights) <= len(words):
-        run.fail(f"{WEIGHT} gives no whole number for most words.", f"{WEIGHT}: no weight")
+        else:
+            unweighed.append(word)
+        if response.problem:
+            break
+    if response.problem or len(unweighed) >= len(weights):
+        run, word = QueryRun(trial, form), unweighed[-1]
+        run.answers(WEIGHT, _weighing(word), limit=PROBE_LIMIT)
+        run.fail(WEIGHT, f"{WEIGHT} gives no whole number for {word}.", "no weight")
     return weights
 
 
 def has_one_weight(trial: Trial, words: Sequence[str]) -> bool:
     """Whether word_weight/2 gives each word one answer, right or wrong."""
-    run = QueryRun(trial, dialect_for(trial, _weight_probe))
+    run = QueryRun(trial, word_form_for(trial, _weight_probe))
     return all(len(run.ask(_weighing(word), 2, PROBE_LIMIT).answers) == 1 for word in words)
 
 
@@ -86,22 +94,22 @@ class Weighing(Spec):
 @judge
 def weighs(trial: Trial, weighing: Weighing) -> None:
     """word_weight/2 has exactly one answer, the sum of the letters' weights."""
-    dialect = dialect_for(trial, _weight_probe)
+    form = word_form_for(trial, _weight_probe)
     # A letter is tried between two others, since the handout has no word shorter than three.
     for word in (*weighing.words[:2], *(f"A{c}A" for c in ascii_uppercase), *weighing.words[2:]):
-        run, right = QueryRun(trial, dialect), weight_by(weighing.letters, word)
+        run, right = QueryRun(trial, form), weight_by(weighing.letters, word)
         answers = run.answers(WEIGHT, _weighing(word), 2, PROBE_LIMIT)
         if not answers:
             run.fail(
-                f"{WEIGHT} has no answer for {word}, which weighs {right}.", f"{WEIGHT}: no weight"
+                WEIGHT, f"{WEIGHT} has no answer for {word}, which weighs {right}.", "no weight"
             )
         if answers[0].values["W"] != right:
             terms = " + ".join(str(weight_by(weighing.letters, letter)) for letter in word)
             summary = f"{WEIGHT} gives {answers[0]} for {word}, which weighs {terms} = {right}."
-            run.fail(summary, f"{WEIGHT}: wrong weight")
+            run.fail(WEIGHT, summary, "wrong weight")
         if answers[1:]:
             summary = f"{WEIGHT} gives a second answer for {word}, {answers[1]}."
-            run.fail(summary, f"{WEIGHT}: more than one answer")
+            run.fail(WEIGHT, summary, "more than one answer")
 
 
 def _filtering(words: Sequence[str], least: int) -> str:
@@ -109,7 +117,7 @@ def _filtering(words: Sequence[str], least: int) -> str:
 
 
 def _kept(answer: prolog.Answer) -> Counter[str] | None:
-    """None if it is no list of words."""
+    """The words of an answer, or None if it is no list of words."""
     fewer = answer.values["Fewer"]
     words = list(map(prolog.text_of, fewer)) if isinstance(fewer, tuple) else [None]
     return Counter(filter(None, words)) if all(words) else None
@@ -122,31 +130,39 @@ def _filter_probe(run: QueryRun) -> int:
 
 
 def _require_kept(
-    run: QueryRun, answers: Sequence[prolog.Answer], right: list[str], least: int
+    run: QueryRun,
+    answers: Sequence[prolog.Answer],
+    given: Sequence[str],
+    weights: dict[str, int],
+    least: int,
 ) -> None:
     kept = _kept(answers[0]) if answers else None
+    right = Counter(word for word in given if weights[word] >= least)
+    opening = f"Asked for words of at least weight {least}, {FILTER}"
     if kept is None:
         what = f"gives {answers[0]}, which is no list of words" if answers else "has no answer"
-        run.fail(f"At weight {least}, {FILTER} {what}.", f"{FILTER}: no list of words")
-    for word in Counter(right) - kept:
-        run.fail(f"At weight {least}, {FILTER} drops {word}.", f"{FILTER}: drops a heavy word")
-    for word in kept - Counter(right):
-        what = "once too often" if word in right else "though it should not"
-        run.fail(f"At weight {least}, {FILTER} keeps {word}, {what}.", f"{FILTER}: keeps too much")
+        run.fail(FILTER, f"{opening} {what}.", "no list of words")
+    for word in right - kept:
+        summary = f"{opening} drops {word}, which weighs {weights[word]}."
+        run.fail(FILTER, summary, "drops a heavy word")
+    for word in kept - right:
+        why = f"which weighs {weights[word]}" if word in given else "which was not given"
+        summary = f"{opening} keeps {word}{' once too often' if word in right else f', {why}'}."
+        run.fail(FILTER, summary, "keeps too much")
 
 
 @judge
 def filters(trial: Trial, words: Words) -> None:
     """The first answer is the words of at least that weight, at each weight where that changes."""
     weights = own_weights(trial, words)
-    dialect = dialect_for(trial, _filter_probe)
+    form = word_form_for(trial, _filter_probe)
     # Single words come first, so that the counter-example is small.
     cases = [([word], weight + more) for word, weight in weights.items() for more in (0, 1)][:4]
     steps = {0, *weights.values(), max(weights.values()) + 1}
     for given, least in (*cases, *((list(weights), least) for least in sorted(steps))):
-        run = QueryRun(trial, dialect)
+        run = QueryRun(trial, form)
         answers = run.answers(FILTER, _filtering(given, least), limit=PROBE_LIMIT)
-        _require_kept(run, answers, [word for word in given if weights[word] >= least], least)
+        _require_kept(run, answers, given, weights, least)
 
 
 class Commitment(Spec):
@@ -161,41 +177,48 @@ def commits(trial: Trial, given: Commitment) -> None:
     weights = own_weights(trial, (*given.heavy, *given.light))
     heavy = [word for word in given.heavy if word in weights]
     light = [word for word in given.light if word in weights]
-    dialect = dialect_for(trial, _filter_probe)
+    form = word_form_for(trial, _filter_probe)
 
     def retry(count: int) -> tuple[QueryRun, int]:
-        run = QueryRun(trial, dialect)
+        run = QueryRun(trial, form)
         # Choice points left inside word_weight/2 are not alternatives to keeping a word.
-        run.ask(_ONE_WEIGHT)
+        run.ask_aside(_ONE_WEIGHT)
         words = [*islice(cycle(heavy), count), *light]
         response = run.ask(_filtering(words, given.weight), 2, PROBE_LIMIT)
         run.require_sound(FILTER, response)
-        right = [word for word in words if weights[word] >= given.weight]
-        _require_kept(run, response.answers, right, given.weight)
+        _require_kept(run, response.answers, words, weights, given.weight)
         if response.answers[1:]:
             summary = f"{FILTER} gives a second answer, {response.answers[1]}."
-            run.fail(summary, f"{FILTER}: more than one answer")
+            run.fail(FILTER, summary, "more than one answer")
         return run, response.inferences - response.answers[0].inferences
 
     retry(1)
-    run, for_few = retry(_FEW)
-    _, for_many = retry(_MANY)
+    (few, for_few), (many, for_many) = retry(_FEW), retry(_MANY)
     if for_many - for_few >= _MANY - _FEW:
-        run.fail(
-            f"Asked for another answer, {FILTER} goes back to each word that it kept: that takes "
-            f"{for_few:,} inferences with {_FEW} heavy words, and {for_many:,} with {_MANY}.",
-            f"{FILTER}: does not commit",
+        raise Fail(
+            f"The answer is right, but when you ask for another, {FILTER} goes back to each word "
+            "that it kept and tries its other clauses. A cut would stop that.",
+            cause=f"{FILTER}: does not commit",
+            evidence=_costed(few, _FEW, for_few, _costed(many, _MANY, for_many)),
         )
-    if not _has_cut(QueryRun(trial, dialect)):
-        run.review(
-            f"{FILTER} leaves no alternatives, but uses neither a cut nor if-then-else, and the "
-            "handout asks for a cut.",
-            f"{FILTER}: commits without a cut",
+    if not _has_cut(QueryRun(trial, form)):
+        detail = f"Finding no other answer takes {for_few:,} inferences with {_FEW} heavy words, "
+        detail += f"and {for_many:,} with {_MANY}."
+        raise Review(
+            f"{FILTER} does not go back to the words that it kept, but it has neither a cut nor "
+            "if-then-else, and the handout asks for a cut. Read its clauses.",
+            cause=f"{FILTER}: commits without a cut",
+            evidence=Evidence(mode="query", location=definition_of(trial, FILTER), detail=detail),
         )
+
+
+def _costed(run: QueryRun, count: int, cost: int, other: Evidence | None = None) -> Evidence:
+    caption = f"With {count} heavy words, the last `false` takes {cost:,} inferences"
+    return run.evidence(FILTER).model_copy(update={"caption": caption, "compared": other})
 
 
 def _has_cut(run: QueryRun) -> bool:
-    """In require_min_weight or what it calls, other than word_weight."""
+    """Whether require_min_weight has one, or what it calls other than word_weight."""
     answers = run.ask(_CLAUSES).answers
     clauses = answers[0].values["Clauses"] if answers else ()
     used: dict[prolog.Term, set[str]] = {}

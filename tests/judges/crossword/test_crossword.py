@@ -82,11 +82,17 @@ def test_a_course_list_may_be_written_as_codes():
     assert content_of(DataFile(text=text, words="upper")) == b"DITCH\nEARLY\n"
 
 
-def unpassed(files):
+def graded(files, only=None):
     tree = MemoryTree({path: text.encode() for path, text in files.items()})
     hand_in = HandIn(Result(lab="crossword", submission="a", checks=()), choose_sources(LAB, tree))
-    checks = Grader(LAB, Conditions(best_isolation())).grade(hand_in).result.checks
-    return {c.id.partition("/")[2]: c.verdict.value for c in checks[:-1] if c.verdict != "pass"}
+    checks = Grader(LAB, Conditions(best_isolation())).grade(hand_in, only=only).result.checks
+    return {
+        check.id.partition("/")[2]: check for check in checks if check.id != "crossword/best-weight"
+    }
+
+
+def unpassed(files):
+    return {name: c.verdict.value for name, c in graded(files).items() if c.verdict != "pass"}
 
 
 def test_files_that_do_not_load_each_other_are_one_submission():
@@ -98,6 +104,32 @@ def test_files_that_do_not_load_each_other_are_one_submission():
 def test_a_list_that_is_loaded_by_the_goal_is_the_programs_own():
     loading = "consult('/course/litenordlista.pl'), words(All),\n    require"
     assert unpassed({"a.pl": MODEL.replace("words(All),\n    require", loading)}) == {}
+
+
+def test_a_crossword_of_three_words_from_the_big_list_is_weighed():
+    loading = MODEL.replace(
+        "words(All),\n    require", "consult(storordlista), words(All), require"
+    )
+    repeating = loading.replace("\\+ member(Word, Used),", "")
+    assert graded({"a.pl": repeating}, ["crossword/better"])["better"].verdict == "pass"
+
+
+def test_a_fail_shows_words_and_leads_to_its_predicate():
+    source = MODEL.replace("Weight >= Least", "Weight + 1 >= Least")
+    check = graded({"a.pl": source}, ["crossword/min-weight"])["min-weight"]
+    assert "keeps LASSE, which weighs 5" in check.summary
+    assert check.evidence.turns[check.evidence.marked].printed == 'Fewer = ["LASSE"].'
+    assert check.evidence.location.text == "require_min_weight([], _, [])."
+
+
+def test_a_missing_cut_is_shown_by_two_runs_and_none_of_our_own_goals():
+    uncut = MODEL.replace("Least,\n    !,", "Least,").replace(
+        "require_min_weight([_|Words], Least, Fewer) :-",
+        "require_min_weight([W|Words], Least, Fewer) :- word_weight(W, N), N < Least,",
+    )
+    evidence = graded({"a.pl": uncut}, ["crossword/cut"])["cut"].evidence
+    assert ("5 heavy" in evidence.caption, "50 heavy" in evidence.compared.caption) == (True, True)
+    assert "wrap_predicate" not in evidence.model_dump_json()
 
 
 def test_a_fault_excuses_the_checks_that_build_on_it():

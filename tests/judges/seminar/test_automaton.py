@@ -149,6 +149,20 @@ def test_the_predicate_is_found_by_behaviour(seminar, code, verdict):
     assert seminar("automaton/predicate", STEP + code).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("def rule126(a, b, c): return a or b", "rule126 gives False for (False, False, True)"),
+        ("def mine(a, b, c):\n    'Rule 126.'\n    return a", "The nearest, mine,"),
+        ("", "No function of three arguments is rule 126."),
+    ],
+    ids=["named", "documented", "absent"],
+)
+def test_a_right_predicate_for_another_rule_is_not_blamed(seminar, code, said):
+    rule_110 = "def rule110(a, b, c): return b != c or (b and not a)\n"
+    assert said in seminar("automaton/predicate", STEP + rule_110 + code).summary
+
+
 def test_one_wrong_bit_of_one_rule_is_found(seminar):
     code = STEP + FACTORY.replace("n >>", "(n ^ (n == 201) << 5) >>")
     sent = seminar("automaton/factory", code).evidence.turns[-1].sent

@@ -12,7 +12,7 @@ QUEUE = "queue<int> q; q.push(1); q.pop();"
 def verdict(body, before=""):
     source = f"using namespace std;\n{before}\nint main() {{ {QUEUE} {body} }}"
     trial = SimpleNamespace(
-        program=SimpleNamespace(bundle=Bundle("a.cpp", {"a.cpp": source.encode()}))
+        program=SimpleNamespace(bundle=Bundle("a.cpp", {"a.cpp": source.encode()}), session=None)
     )
     try:
         uses_containers(trial, ("stack", "queue"))

@@ -14,7 +14,7 @@ JUDGED = ["shortest", "order", "speed"]
         ("drops-goal same-line", "fail pass pass"),
         ("no-neighbours", "fail pass pass"),  # the heading looks like a chain of two
         ("skips-first", "fail skipped pass"),
-        ("spins", "fail skipped pass"),
+        ("spins", "fail skipped skipped"),
     ],
 )
 def test_the_chain_is_found_in_any_layout(with_quirks, quirks, expected):
@@ -28,6 +28,14 @@ def test_copying_the_dictionary_fails_speed(with_quirks):
         "fail",
         "scans or copies the dictionary at each step",
     )
+    assert speed.evidence.location.text.startswith("vector<string> search(")
+    assert speed.evidence.compared.turns
+
+
+@pytest.mark.parametrize(("quirks", "verdict"), [("", "pass"), ("copies", "fail")])
+def test_a_search_that_works_only_unoptimised_is_timed_so(with_quirks, quirks, verdict):
+    speed = with_quirks("wordchain", f"needs-O0 {quirks}", only=["speed"])["speed"]
+    assert speed.verdict.value == verdict
 
 
 @pytest.mark.long

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from labgrader.api import (
@@ -79,7 +80,7 @@ def writes_rule(trial: Trial, rule: Rule) -> None:
     attempts = [
         (function, wrong)
         for function, wrong in tried
-        if not function.function.is_closure and _is_attempt(function, wrong)
+        if not function.function.is_closure and _is_attempt(function, rule, wrong)
     ]
     if made and not attempts:
         trial.note(f"Rule {rule} is {made.name}, which another function made.")
@@ -88,7 +89,7 @@ def writes_rule(trial: Trial, rule: Rule) -> None:
         raise_syntax_error(trial, _THREE_ARGUMENTS)
     if not attempts:
         raise _missing(trial, f"No function of three arguments is rule {rule}.", "no predicate")
-    nearest, wrong = min(attempts, key=lambda pair: len(pair[1] or NEIGHBOURHOODS))
+    nearest, wrong = min(attempts, key=lambda attempt: _distance(*attempt, rule))
     if made:
         raise Review(
             f"{made.name} is rule {rule}, but another function made it, and {nearest} is not. "
@@ -100,14 +101,27 @@ def writes_rule(trial: Trial, rule: Rule) -> None:
         )
     _allow_ints(nearest, rule)
     opening = f"No function is rule {rule}. The nearest, {nearest.name},"
+    opening = nearest.name if rule in _numbers_of(nearest.name) else opening
     cause = f"the predicate is wrong in {plural(len(wrong or NEIGHBOURHOODS), 'case')}"
     raise _fault(nearest, rule, "", nearest.name, opening, cause)
 
 
-def _is_attempt(function: Candidate, wrong: list[Cells] | None) -> bool:
-    """Not the given example, and not a helper that happens to take three arguments."""
-    if function.name == _GIVEN:
-        return _wrong_cells(function, SHIFT, "", _GIVEN) != []
+def _numbers_of(text: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"(?<!\d)\d{1,3}(?!\d)", text)]
+
+
+def _distance(function: Candidate, wrong: list[Cells] | None, rule: int) -> tuple[bool, bool, int]:
+    """For ranking attempts: one that names the rule comes first, then the one least wrong."""
+    is_named, is_told = (rule in _numbers_of(text) for text in (function.name, function.source))
+    return not is_named, not is_told, len(wrong or NEIGHBOURHOODS)
+
+
+def _is_attempt(function: Candidate, rule: int, wrong: list[Cells] | None) -> bool:
+    """Whether it may be meant as `rule`: it is no helper, and not the rule that its name tells."""
+    others = [SHIFT] if function.name == _GIVEN else _numbers_of(function.name)
+    for other in set(others).intersection(RULES) - {rule}:
+        if _wrong_cells(function, other, "", function.name) == []:
+            return False
     return wrong is not None or any(word in function.name.lower() for word in ("pred", "rule"))
 
 

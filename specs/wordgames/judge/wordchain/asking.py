@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from labgrader.api import Review, Session, Trial, Unusable
+from labgrader.api import Review, Session, Stop, Trial, Unusable
 
 from ..wordlists import DICTIONARY, padded
 from .reading import Printout
@@ -15,6 +15,7 @@ _PATH = ("gravy", "grave", "crave", "crane")
 _ONE_LINE, _TWO_LINES = ("{0} {1}",), ("{0}", "{1}")
 _FIRST_ANSWERS = ((), (DICTIONARY,), ("",), ("1",), ("y",), ("j",))
 SMALL_SECONDS = 2
+LIMITS_REACHED = (Stop.CPU, Stop.MEMORY, Stop.OUTPUT)
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,21 @@ import re
 
 from labgrader.api import Evidence, Fail, Review, Trial, judge
 
+from ..source import SEARCH, SUFFIXES, leads_to
 from ..wordlists import Tokens
+from .cpp_types import CppSyntax
 
 _OPERATIONS = {"pushes to": ("push", "emplace"), "pops from": ("pop",)}
 _POINTERS = ("unique_ptr", "shared_ptr")
 
 
 @judge
+@leads_to(SEARCH)
 def uses_containers(trial: Trial, containers: Tokens) -> None:
     """The program pushes to and pops from each of these standard containers."""
-    from .cpp_types import Syntax  # tree-sitter is slow to import
-
     bundle = trial.program.bundle
-    sources = {path: bundle.text(path) for path in bundle.files if not path.endswith(".yaml")}
-    syntax = Syntax(sources)
+    sources = {path: bundle.text(path) for path in bundle.files if path.endswith(SUFFIXES)}
+    syntax = CppSyntax(sources)
     doubts = []
     for container in containers:
         for operation, methods in _OPERATIONS.items():

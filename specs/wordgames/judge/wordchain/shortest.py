@@ -6,16 +6,17 @@ import random
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from labgrader.api import Fail, GraderError, Review, Skip, Spec, Stop, Trial, judge, shrink
+from labgrader.api import Fail, GraderError, Review, Skip, Spec, Trial, judge, shrink
 
+from ..source import SEARCH, function_with, leads_to
 from ..wordlists import Words, as_file, full_list, listed, padded
-from .asking import SMALL_SECONDS, ask, habits_of
+from .asking import LIMITS_REACHED, SMALL_SECONDS, ask, habits_of
 from .graph import Graph, are_neighbours, graph_of
 from .reading import Chain, Printout
 
+_PRINTING = function_with("print|write|show|display|skriv", r"cout\s*<<[^;]*\.top\s*\(")
 _FULL_SECONDS = 4
 _TINY = 6  # words; among so few, a time-out is an endless loop and not slowness
-_SLOW = (Stop.CPU, Stop.MEMORY, Stop.OUTPUT)
 
 
 def typed_pair(trial: Trial) -> tuple[str, str]:
@@ -40,10 +41,10 @@ def _require_shortest(
     among = f" among {listed(sorted(graph.words))}" if file else ""
     task = f"From {ends[0]} to {ends[1]}{among}"
     chains = _read(printout, habits.prose)
-    if status.stop in _SLOW and len(graph.words) > _TINY and not chains:
+    if status.stop in LIMITS_REACHED and len(graph.words) > _TINY and not chains:
         trial.note("Some longer searches took too long, and were left out.")
         raise Skip(f"{task}, the program {status}.")
-    if status.broke and not (status.stop in _SLOW and len(graph.words) > _TINY):
+    if status.broke and not (status.stop in LIMITS_REACHED and len(graph.words) > _TINY):
         raise Fail(f"{task}, the program {status}.", cause=str(status), status=status)
     if len(best) == 2 and habits.headings is not None:
         # A heading alone looks like a chain of two.
@@ -89,6 +90,7 @@ class Among(Spec):
 
 
 @judge
+@leads_to(SEARCH)
 def shortest_chain(trial: Trial, settings: Among) -> None:
     """Between the two words sent, it prints a shortest chain, in either direction."""
     ends = typed_pair(trial)
@@ -105,6 +107,7 @@ class LongChain(Spec):
 
 
 @judge
+@leads_to(SEARCH)
 def long_chain(trial: Trial, wanted: LongChain) -> None:
     """A seeded pair of the lab's dictionary, as far apart as is asked for or can be found."""
     words = full_list(trial, wanted.letters)
@@ -129,6 +132,7 @@ def maze(source: random.Random) -> tuple[list[str], tuple[str, str]]:
 
 
 @judge
+@leads_to(SEARCH)
 def random_chains(trial: Trial, count: int) -> None:
     """Seeded graphs in which a depth-first or greedy search is likely to go a longer way."""
 
@@ -152,6 +156,7 @@ def random_chains(trial: Trial, count: int) -> None:
 
 
 @judge
+@leads_to(_PRINTING, SEARCH)
 def chain_order(trial: Trial, among: Words) -> None:
     """The chain runs from the second word sent back to the first."""
     ends, habits = typed_pair(trial), habits_of(trial)
@@ -166,7 +171,7 @@ def chain_order(trial: Trial, among: Words) -> None:
     else:  # a broken chain has a direction too
         places = [forward.index(word) for word in printout.inner_words if word in forward]
         if len(set(places)) < 2 or places not in (sorted(places), sorted(places, reverse=True)):
-            raise Skip("Not run, because no chain was printed: see wordchain/shortest.")
+            raise Skip("Not judged until a chain is printed.")
         backwards = places[0] > places[-1]
     if not backwards:
         raise Fail(

@@ -11,15 +11,17 @@ import itertools
 import re
 from dataclasses import dataclass
 
-from labgrader.api import Evidence, Skip, Spec, TooSlow, Trial, judge
+from labgrader.api import Evidence, Skip, Spec, Status, TooSlow, Trial, judge
 
+from ..source import SEARCH, leads_to
 from ..wordlists import padded
-from .asking import ask, habits_of
+from .asking import LIMITS_REACHED, ask, habits_of
 
 _SECONDS = 2
 _LENGTH = 6
 _NEAR = ("zyzyzy", "zyzyzz")  # a pair apart from all else, which costs only the loading
 _GROWTH = 4  # times; a tree's lookups grow with the logarithm, and cache misses add to that
+_SMALL_SEARCH = 16  # words; among so few, a time-out is an endless loop and not slowness
 _NOISE = 0.03  # seconds
 
 
@@ -40,54 +42,82 @@ def _dictionary(reachable: int, unreachable: int) -> dict[str, bytes]:
 
 @dataclass(frozen=True)
 class _Timing:
-    seconds: float
-    finished: bool
+    status: Status
     said: str
     evidence: Evidence
+
+    @property
+    def seconds(self) -> float:
+        return self.status.cpu
+
+
+class _NoSearch(Skip):
+    """Even a small search goes wrong, so its time says nothing."""
 
 
 def _run(trial: Trial, ends: tuple[str, str], file: dict[str, bytes]) -> _Timing:
     answer = ask(trial, habits_of(trial), ends, file, _SECONDS)
-    status = answer.session.status
-    return _Timing(status.cpu, not status.broke, answer.text.lower(), answer.session.evidence())
+    return _Timing(answer.session.status, answer.text.lower(), answer.session.evidence())
 
 
 @judge
+@leads_to(SEARCH)
 def ignores_unreachable_words(trial: Trial, growth: Growth) -> None:
     """The search's cost, net of loading, does not grow when unreachable words are added."""
-    lead = "m" * (_LENGTH - growth.reachable)
+    try:
+        note = _measure(trial, growth)
+    except _NoSearch:
+        plain = trial.shared("unoptimised", trial.program.unoptimised)
+        if plain is None:
+            raise
+        try:
+            note = _measure(Trial(plain[0], trial.scenario, "", {}), growth)
+        finally:
+            plain[0].stop()
+        trial.note("It was timed without optimisation, since it goes wrong when optimised.")
+    if note:
+        trial.note(note)
+
+
+def _measure(trial: Trial, growth: Growth) -> str:
+    """A note on slowness of another kind, if there is any. Raises TooSlow for a scan."""
+    lead, size = "m" * (_LENGTH - growth.reachable), 4**growth.reachable
     far = (lead + "b" * growth.reachable, lead + "t" * growth.reachable)
     small, large = (_dictionary(growth.reachable, extra) for extra in (0, growth.unreachable))
     plan = ((_NEAR, small), (far, small), (_NEAR, large), (far, large))
-    runs = [_run(trial, *plan[0]), _run(trial, *plan[1])]
-    for_near, for_far = (re.sub("|".join((*_NEAR, *far, r"\d")), "", run.said) for run in runs)
-    if for_near == for_far and runs[1].finished:
-        raise Skip("Not run, because no search was seen: see wordchain/shortest.")
-    if not runs[1].finished:
-        if runs[1].seconds < _SECONDS / 2:
-            raise Skip("Not run, because the search broke off: see wordchain/shortest.")
-        trial.note(f"A search among only {4**growth.reachable:,} words took over {_SECONDS} s.")
-        return
-    runs += [_run(trial, *plan[2])]
-    if not runs[2].finished:
-        trial.note(f"Loading {growth.unreachable:,} words took over {_SECONDS} s.")
-        return
-    runs += [_run(trial, *plan[3])]
+    runs = [_run(trial, *plan[0])]
+    runs += [] if runs[0].status.broke else [_run(trial, *plan[1])]
+    # How it stopped decides, and not after how long: that depends on the machine's load.
+    if runs[1:] and runs[1].status.stop in LIMITS_REACHED and size > _SMALL_SEARCH:
+        return f"In a search among only {size:,} words, it {runs[1].status}."
+    if runs[-1].status.broke:
+        raise _NoSearch("Not judged until the search comes to an end.")
+    if len({re.sub("|".join((*_NEAR, *far, r"\d")), "", run.said) for run in runs}) == 1:
+        raise _NoSearch("Not judged until it searches for a chain.")
+    runs.append(_run(trial, *plan[2]))
+    if runs[2].status.broke:
+        return f"While it loaded {growth.unreachable:,} words, it {runs[2].status}."
+    runs.append(_run(trial, *plan[3]))
     for _ in range(2):
         load, alone, big_load, crowded = (run.seconds for run in runs)
         before, after = max(alone - load, 0), crowded - big_load
         if after <= _GROWTH * before + _NOISE + big_load / 2:
-            return
-        if runs[3].finished:  # noise only adds time, so the least of several runs is the truest
+            return ""
+        if not runs[3].status.broke:  # noise only adds time, so the least of several is the truest
             fresh = [_run(trial, *step) for step in plan]
             runs = [
                 min(pair, key=lambda run: run.seconds) for pair in zip(runs, fresh, strict=True)
             ]
-    more = "" if runs[3].finished else "more than "
+    took = f"{'more than ' * runs[3].status.broke}{after * 1000:,.0f} ms"
+    quick = {"caption": f"Without them, the search took {before * 1000:.0f} ms"}
+    slow = {
+        "caption": f"With the words that no chain can reach, the search took {took}",
+        "compared": runs[1].evidence.model_copy(update=quick),
+    }
     raise TooSlow(
         f"From {far[0]} to {far[1]}, the search took {before * 1000:.0f} ms. With "
-        f"{growth.unreachable:,} more words that no chain can reach, it took {more}"
-        f"{after * 1000:,.0f} ms, loading aside. So it scans or copies the dictionary as it goes.",
+        f"{growth.unreachable:,} more words that no chain can reach, it took {took}, loading "
+        "aside. So it loops over the dictionary, or copies it, for each word that it tries.",
         cause="scans or copies the dictionary at each step",
-        evidence=runs[3].evidence,
+        evidence=runs[3].evidence.model_copy(update=slow),
     )

@@ -50,6 +50,9 @@ int main() {
         if (is("two-lines")) getline(cin, start), cout << "To: ", getline(cin, goal);
         else if (!(cin >> start >> goal)) break;
         for (volatile bool spins = is("spins"); spins;) {}
+#ifdef __OPTIMIZE__
+        if (is("needs-O0")) abort();
+#endif
         auto chain = search(start, goal);
         if (is("forward")) reverse(chain.begin(), chain.end());
         if (is("drops-goal") && !chain.empty()) chain.erase(chain.begin());
