@@ -172,7 +172,7 @@ def test_an_answer_in_another_notation_is_told_from_its_neighbours(expect):
 def test_one_answer_that_is_right_for_two_inputs(expect):
     check = """
         scenarios:
-          - {send: 0, expect: {words: none|low, pattern: 'XX(?!.*row 0).'}}
+          - {send: 0, expect: {words: none|low, pattern: '(?s)^(?!.*row 0).'}}
           - {send: 99, expect: {words: none|high, pattern: none}}
     """
     expect("pass", check, "input(); print('There is none')")
