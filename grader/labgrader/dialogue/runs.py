@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from typing import Any
@@ -184,15 +184,22 @@ def play(
     args: Sequence[str] | None = None,
     files: Mapping[str, bytes] | None = None,
     draw: int = 0,
+    frames: int | None = None,
 ) -> Run:
-    """A fresh run that is given these lines, for as long as it takes them."""
+    """A fresh run that is given these lines, for as long as it takes them.
+
+    Its last turn ends after `frames` frames; by default, after as many as the step says.
+    """
+    frames = trial.step.frames if frames is None else frames
     args = trial.scenario.args if args is None else args
     program = program or trial.program
+    if frames and not lines:
+        limits = replace(limits or program.limits, frames=frames)
     session = program.start({**trial.files, **(files or {})}, args, limits, draw)
     texts = [session.opening.text]
-    for line in lines:
+    for number, line in enumerate(lines, 1):
         if session.status.waiting:
-            texts.append(session.send(line).text)
+            texts.append(session.send(line, frames=frames * (number == len(lines))).text)
     typed = tuple(lines[: len(texts) - 1])
     return Run(typed, tuple(texts), session.status, session.evidence(), first)
 

@@ -82,6 +82,8 @@ class DataFile(Spec):
 class Step(Spec):
     send: Annotated[Lines, AfterValidator(_typable)] = ()
     """A line to type, or a list of them. `^D` ends the input."""
+    frames: Annotated[int, Field(ge=0, le=200)] = 0
+    """The last line starts an endless animation, whose first so many frames are the reply."""
     call: str | None = None
     """A Python expression that calls the student's functions."""
     query: str | None = None

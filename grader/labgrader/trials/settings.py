@@ -10,7 +10,6 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from labgrader.numerals import NUMBER
 from labgrader.spec.base import Lines
 
-RANGE = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?)\s*\.\.\s*(-?[0-9]+(?:\.[0-9]+)?)")
 _LONGEST_RANGE = 10_000
 
 

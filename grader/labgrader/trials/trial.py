@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -82,23 +83,27 @@ class Trial:
         """
         session = self._own_session
         if session is None or not session.is_open:
-            session = self._own_session = self.start()
+            first = self.scenario.all_steps[0]
+            frames = 0 if first.send else first.frames
+            limits = replace(self.program.limits, frames=frames) if frames else None
+            session = self._own_session = self.start(limits=limits)
             self._printed, self._replies = [], [session.opening.text]
         for step in self.scenario.all_steps[len(self._printed) : self.step_number + 1]:
             opening = "" if step.send or self._printed else session.opening.text
-            self._printed.append(opening + "".join(self._type(session, step.send)))
+            self._printed.append(opening + "".join(self._type(session, step)))
         return session
 
-    def _type(self, session: Session, lines: Sequence[str]) -> list[str]:
+    def _type(self, session: Session, step: Step) -> list[str]:
         replies = []
-        for line in lines:
+        for number, line in enumerate(step.send, 1):
             if not session.status.waiting:
                 raise Fail(
                     f"The program {session.status} before {line!r} could be typed.",
                     cause=f"stops early: {session.status}",
                     status=session.status,
                 )
-            replies.append(session.send(line).text)
+            frames = step.frames if number == len(step.send) else 0
+            replies.append(session.send(line, frames=frames).text)
         self._replies += replies
         return replies
 

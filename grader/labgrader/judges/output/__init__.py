@@ -1,6 +1,7 @@
 """Judges of what a program prints, writes and answers."""
 
 from labgrader.judges.output.answers import answer
+from labgrader.judges.output.drawn import pictures
 from labgrader.judges.output.endings import exit, file, waits
 from labgrader.judges.output.modelled import as_model
 from labgrader.judges.output.numeric import number, numbers
@@ -16,6 +17,7 @@ __all__ = [
     "number",
     "numbers",
     "pattern",
+    "pictures",
     "waits",
     "words",
 ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
 
@@ -25,10 +24,11 @@ from labgrader.dialogue.differences import require_lines
 from labgrader.dialogue.generators import (
     PLACEHOLDER,
     Case,
-    ShortInput,
     draw_cases,
+    filled,
     lines_for,
-    simpler_cases,
+    simplest_fail,
+    written,
 )
 from labgrader.dialogue.numbers import Wanted, as_list, values_in
 from labgrader.dialogue.phrases import (
@@ -39,31 +39,37 @@ from labgrader.dialogue.phrases import (
     stated_among,
     without_asides,
 )
+from labgrader.dialogue.pictures import pictures_of, require_pictures
 from labgrader.dialogue.runs import Run, Tone, lines_so_far, play
 from labgrader.dialogue.slots import ReplySample, Slots
 from labgrader.judges.conversation.kinds import require_classes
 from labgrader.judges.output.numeric import OTHERS, missing, surplus, unclear
 from labgrader.judges.output.textual import no_dictionary
+from labgrader.spec.inputs import ShortInput
+from labgrader.spec.models import FileName
 from labgrader.trials.settings import Others, Phrase, Tolerance
-
-_SHRINKING_RUNS = 80
 
 Shown = dict[str, Any]  # a case, and what the model solution did with it; a kit stores these
 Test = Callable[[Shown, Run], None]
 
 
 class AsModel(Spec):
-    send: Annotated[Lines, Field(min_length=1)]
+    send: Lines = ()
     """Lines to type after the scenario's, with `{name}` for each of the `inputs`."""
+    files: dict[FileName, str] = Field(default_factory=dict)
+    """Files to make for each run: by name, the text, again with `{name}` for the `inputs`."""
     inputs: Annotated[dict[str, ShortInput], Field(min_length=1)]
     """What to generate, by name."""
     compare: (
-        Literal["numbers", "words", "kinds", "lines"]
+        Literal["numbers", "words", "kinds", "lines", "pictures"]
         | Annotated[tuple[Phrase, ...], Field(min_length=1)]
     ) = "numbers"
     """`numbers`: those that the model computes. `words`: those that it makes from the input.
     `kinds`: which inputs get the same answer, as for `classifies`. `lines`: its very lines.
+    `pictures`: the grids that it draws with `marks`, as for the judge `pictures`.
     Or a list of words: the reply must say those that the model's does, and not the others."""
+    marks: str = ""
+    """The characters that the model solution draws its pictures with, such as `X-`."""
     cases: Annotated[int, Field(ge=5, le=1000)] = 20
     """How many inputs to try."""
     any_order: bool = False
@@ -75,9 +81,14 @@ class AsModel(Spec):
 
     @model_validator(mode="after")
     def _names_agree(self) -> AsModel:
-        used = {found[1] for line in self.send for found in PLACEHOLDER.finditer(line)}
+        if (self.compare == "pictures") != bool(self.marks):
+            raise ValueError("`compare: pictures` and `marks` need each other")
+        texts = (*self.send, *self.files.values())
+        used = {found[1] for text in texts for found in PLACEHOLDER.finditer(text)}
         for name in sorted(used ^ set(self.inputs)):
-            where = "is not among the `inputs`" if name in used else "is not used in `send`"
+            where = (
+                "is not among the `inputs`" if name in used else "is not used in `send` or `files`"
+            )
             raise ValueError(f"`{{{name}}}` {where}")
         return self
 
@@ -128,18 +139,19 @@ class _Comparison:
     def __init__(self, trial: Trial, settings: AsModel) -> None:
         self._trial, self._settings = trial, settings
         self._before = lines_so_far(trial)
-        self._first = len(self._before) + 1
+        self._first = len(self._before) + 1 if settings.send else 0
 
     def survey(self, model: Program) -> list[Shown]:
         cases = draw_cases(self._settings.inputs, self._trial.random, self._settings.cases)
         shown = [self._ask(model, case) for case in cases]
         if self._ask(model, cases[-1], draw=1) != shown[-1]:
             raise GraderError("as_model: the model solution answers the same input differently.")
-        return sorted(shown, key=lambda each: len(" ".join(each["lines"])))
+        return sorted(shown, key=lambda each: len(" ".join(each["lines"])) + each["size"])
 
     def _ask(self, model: Program, case: Case, draw: int = 0) -> Shown:
         lines = [*self._before, *lines_for(self._settings.send, self._settings.inputs, case)]
-        run = play(self._trial, lines, self._first, program=model, draw=draw)
+        files = self._files(case)
+        run = play(self._trial, lines, self._first, program=model, files=files, draw=draw)
         try:
             run.require_sound(self._first)
         except Fail as fail:
@@ -148,6 +160,7 @@ class _Comparison:
         return {
             "case": case,
             "lines": list(run.lines),
+            "size": sum(map(len, files.values())),
             "texts": list(run.texts),
             "waiting": run.status.waiting,
             "words": data_words(run, source) if self._settings.compare == "words" else [],
@@ -157,40 +170,34 @@ class _Comparison:
         status = Status(Stop.WAITING if shown["waiting"] else Stop.EXITED)
         return Run(tuple(shown["lines"]), tuple(shown["texts"]), status, Evidence(), self._first)
 
-    def tried(self, shown: Shown) -> Run:
-        return play(self._trial, shown["lines"], self._first)
+    def _files(self, case: Case) -> dict[str, bytes]:
+        files, inputs = self._settings.files, self._settings.inputs
+        return {name: filled(text, inputs, case).encode() for name, text in files.items()}
+
+    def tried(self, shown: Shown, frames: int | None = None) -> Run:
+        files = self._files(shown["case"])
+        return play(self._trial, shown["lines"], self._first, files=files, frames=frames)
 
     def shrunk(self, shown: Shown, fail: Fail, test: Test) -> Fail:
-        """A kit has no model solution to ask, so there the shortest failing case must do."""
-        if fail.status and fail.status.timed_out:
-            return fail
-        tried = [shown["case"]]
-        candidates = simpler_cases(self._settings.inputs, shown["case"])
-        with contextlib.suppress(GraderError):
-            while len(tried) <= _SHRINKING_RUNS and (case := next(candidates, None)):
-                if case in tried:
-                    continue
-                tried.append(case)
-                simpler = self._ask(self._trial.model, case)
-                try:
-                    run = self.tried(simpler)
-                    run.require_sound(len(simpler["lines"]))
-                    with contextlib.suppress(Review):
-                        test(simpler, run)
-                except Fail as again:
-                    if again.status and again.status.timed_out:
-                        break
-                    if again.cause == fail.cause:
-                        fail, candidates = again, simpler_cases(self._settings.inputs, case)
-        return fail
+        """The same fail on a simpler input. A kit has no model to ask, so there it stays."""
+
+        def fails(case: Case) -> None:
+            simpler = self._ask(self._trial.model, case)
+            run = self.tried(simpler)
+            run.require_sound(len(simpler["lines"]))
+            test(simpler, run)
+
+        return simplest_fail(self._settings.inputs, shown["case"], fail, fails)
 
     def tests(self, shown: Sequence[Shown], runs: Sequence[Run]) -> Sequence[Test]:
-        """The plainest kind of fault first, since it makes the clearest example."""
+        """What to demand of each run, the plainest fault first: it makes the clearest example."""
         compare = self._settings.compare
         if compare == "numbers":
             return self._number_tests(shown, runs)
         if compare == "lines":
             return [lambda each, run: require_lines(run, [self.models_run(each).said(Tone.PLAIN)])]
+        if compare == "pictures":
+            return [self._same_pictures]
         if not any(self._words(each).all for each in shown):
             raise _nothing_to_compare("words")
 
@@ -199,6 +206,12 @@ class _Comparison:
             no_dictionary(run, self._words(each).all)
 
         return [says]
+
+    def _same_pictures(self, shown: Shown, run: Run) -> None:
+        wanted = pictures_of(self.models_run(shown).answer, self._settings.marks)
+        if not wanted:
+            raise _nothing_to_compare("pictures")
+        require_pictures(run, wanted, lambda frames: self.tried(shown, frames))
 
     def _words(self, shown: Shown) -> Words:
         compare, in_order = self._settings.compare, not self._settings.any_order
@@ -210,7 +223,7 @@ class _Comparison:
     def _sample(self, shown: Shown, run: Run) -> ReplySample:
         inputs = self._settings.inputs
         return ReplySample(
-            run, {name: inputs[name].written(shown["case"][name]) for name in inputs}
+            run, {name: written(inputs[name], shown["case"][name]) for name in inputs}
         )
 
     def _number_tests(self, shown: Sequence[Shown], runs: Sequence[Run]) -> Sequence[Test]:

@@ -24,9 +24,15 @@ tasks:
 
 
 @pytest.fixture
-def lab_with(tmp_path):
+def language():
+    return "script"
+
+
+@pytest.fixture
+def lab_with(tmp_path, language):
     def load(check):
-        text = LAB + textwrap.indent(textwrap.dedent(check), " " * 8)
+        text = LAB.replace("language: script", f"language: {language}")
+        text += textwrap.indent(textwrap.dedent(check), " " * 8)
         (tmp_path / "lab.yaml").write_text(text, encoding="utf-8")
         return load_lab(tmp_path)
 

@@ -2,7 +2,9 @@ import random
 
 import pytest
 
-from labgrader.dialogue.generators import Input, draw_cases, lines_for, simpler_cases
+from labgrader.dialogue.generators import draw_cases, lines_for, simplest_fail
+from labgrader.spec.inputs import Input
+from labgrader.trials.findings import Fail
 
 LARGEST = """
     expect:
@@ -108,7 +110,11 @@ def test_cases_follow_the_seed_and_shrink_within_their_bounds():
     cases = draw_cases(inputs, random.Random(1), 30)
     assert cases == draw_cases(inputs, random.Random(1), 30)
     assert cases != draw_cases(inputs, random.Random(2), 30)
-    for case in (simpler for each in cases for simpler in (each, *simpler_cases(inputs, each))):
+    tried = list(cases)
+    for case in cases:
+        simplest_fail(inputs, case, Fail("wrong"), tried.append)
+    assert len(tried) > 5 * len(cases)
+    for case in tried:
         numbers, op, word = lines_for(["{x}", "{op}", "{w}"], inputs, case)
         assert 2 <= len(numbers.split()) <= 4
         assert all(1.5 <= float(number) <= 9.9 for number in numbers.split())
