@@ -46,13 +46,16 @@ def require_pictures(run: Run, wanted: Sequence[Picture], watch: Callable[[int],
 
     `watch` gives the same run with more frames: an animation may pause after each row.
     """
-    found, marks, start = _longest_match(run.answer.split("\n")[:_LINES_SEARCHED], wanted)
+    found, marks, start = _longest_match(_lines(run), wanted)
     if found < len(wanted) and run.status.stop is Stop.FRAMES:
-        longer = watch(run.status.limits.frames + sum(len(rows) + 2 for rows in wanted))
-        if _longest_match(longer.answer.split("\n")[:_LINES_SEARCHED], wanted)[0] == len(wanted):
-            return
+        run = watch(run.status.limits.frames + sum(len(rows) + 2 for rows in wanted))
+        found, marks, start = _longest_match(_lines(run), wanted)
     if found < len(wanted):
         raise _objection(run, wanted, found, marks, start)
+
+
+def _lines(run: Run) -> list[str]:
+    return run.answer.split("\n")[:_LINES_SEARCHED]
 
 
 def _longest_match(lines: Sequence[str], wanted: Sequence[Picture]) -> tuple[int, Marks, int]:
@@ -125,9 +128,9 @@ def _marks_of(drawing: Drawing, picture: Picture, known: Marks) -> Marks | None:
 def _objection(
     run: Run, wanted: Sequence[Picture], found: int, marks: Marks, start: int
 ) -> Exception:
-    picture, lines = wanted[found], run.answer.split("\n")[:_LINES_SEARCHED]
+    picture, lines = wanted[found], _lines(run)
     name = f"picture {found + 1}" if len(wanted) > 1 else "the picture"
-    evidence = run.evidence.model_copy(update={"detail": f"As {name} should be:\n{_text(picture)}"})
+    evidence = run.evidence.model_copy(update={"detail": "\n".join(["It should be:", *picture])})
     own = set(marks.values()) or {mark.strip() for row in picture for mark in row}
     drawings = [d for d in _drawings(lines, start, picture) if _is_grid(d, own, bool(marks))]
     if drawings:
@@ -166,7 +169,3 @@ def _wrong_cells(drawing: Drawing, picture: Picture, known: Marks) -> list[tuple
         if mark not in marks and cell not in marks.values():
             marks[mark] = cell
     return [(r, c) for r, c in places if marks.get(picture[r][c]) != drawing.cells[r][c]]
-
-
-def _text(picture: Picture) -> str:
-    return "\n".join(picture)
