@@ -13,8 +13,8 @@ from labgrader.dialogue.differences import plain
 from labgrader.dialogue.runs import Run, Tone, blank, gist, quoted
 from labgrader.numerals import wording_of
 from labgrader.spec.base import Spec
+from labgrader.spec.settings import Phrases
 from labgrader.trials.findings import Review
-from labgrader.trials.settings import Phrases
 
 _WORD = re.compile(r"[^\W\d_]+")
 _NEGATION = re.compile(

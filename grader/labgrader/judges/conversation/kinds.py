@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from labgrader.api import Fail, Review, Spec, Trial, judge
 from labgrader.dialogue.naming import Played, fits, fits_but_for_a_name, misfit
 from labgrader.dialogue.runs import Run, lines_so_far, play
-from labgrader.trials.settings import Typed, short_for
+from labgrader.spec.settings import Typed, short_for
 
 _A_NEW_SECOND = 1.02  # srand(time(0)) draws the same lots until the clock moves on
 _QUICK_RUNS = 24

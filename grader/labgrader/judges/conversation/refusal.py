@@ -12,7 +12,7 @@ from labgrader.api import Fail, Lines, Review, Spec, Trial, judge, numbers_in, w
 from labgrader.dialogue.phrases import kind_of
 from labgrader.dialogue.roles import Control, controls, try_control
 from labgrader.dialogue.runs import Run, Tone, gist, lines_before, play, quoted
-from labgrader.trials.settings import short_for
+from labgrader.spec.settings import short_for
 
 _TRIES = 12  # of each, before a program that draws at random is taken to behave differently
 

@@ -14,7 +14,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from labgrader.api import Lines, Skip, Spec, Trial, answer_to, judge
-from labgrader.trials.settings import short_for
+from labgrader.spec.settings import short_for
 
 _ALIKE = 0.8
 _SHORTEST_MISSPELT = 7  # a shorter word with one letter changed is another word

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from labgrader.api import Trial, judge
 from labgrader.dialogue.pictures import picture_from, require_pictures
 from labgrader.dialogue.runs import own_run, play
-from labgrader.trials.settings import Listed
+from labgrader.spec.settings import Listed
 
 
 def _drawn(text: str) -> str:

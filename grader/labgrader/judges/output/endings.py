@@ -11,8 +11,8 @@ from labgrader.dialogue.differences import first_difference
 from labgrader.dialogue.numbers import Wanted, listing
 from labgrader.dialogue.phrases import occurrences
 from labgrader.dialogue.runs import own_run, quoted
+from labgrader.spec.settings import Numerals, Phrases, Tolerance, short_for
 from labgrader.text import decode_file
-from labgrader.trials.settings import Numerals, Phrases, Tolerance, short_for
 
 ExitStatus = Annotated[int, Field(ge=0, le=255)] | Literal["error", "any"]
 

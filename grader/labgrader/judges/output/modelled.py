@@ -47,7 +47,7 @@ from labgrader.judges.output.numeric import OTHERS, missing, surplus, unclear
 from labgrader.judges.output.textual import no_dictionary
 from labgrader.spec.inputs import ShortInput
 from labgrader.spec.models import FileName
-from labgrader.trials.settings import Others, Phrase, Tolerance
+from labgrader.spec.settings import Others, Phrase, Tolerance
 
 Shown = dict[str, Any]  # a case, and what the model solution did with it; a kit stores these
 Test = Callable[[Shown, Run], None]

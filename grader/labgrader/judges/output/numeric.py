@@ -18,7 +18,7 @@ from labgrader.dialogue.numbers import Wanted, as_list, by_line, listing, values
 from labgrader.dialogue.roles import Role, Roles, find_roles
 from labgrader.dialogue.runs import Run, Tone, gist, own_run, siblings, tells_apart
 from labgrader.numerals import Token, tokens_in
-from labgrader.trials.settings import Numeral, Numerals, Others, Tolerance, short_for
+from labgrader.spec.settings import Numeral, Numerals, Others, Tolerance, short_for
 
 OTHERS = 4
 _A_CROWD = 10

@@ -33,7 +33,7 @@ from labgrader.dialogue.runs import (
     tells_apart,
 )
 from labgrader.judges.output.numeric import OTHERS, seek
-from labgrader.trials.settings import Phrases, Tolerance, short_for
+from labgrader.spec.settings import Phrases, Tolerance, short_for
 
 _ITEM_GAP = re.compile(r"""["']?(?:\s*[,;|]\s*|\s+)["']?""")
 _ANY_REPLY = "\N{REPLACEMENT CHARACTER}\n"  # a pattern that matches this asks for no answer
