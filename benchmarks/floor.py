@@ -112,10 +112,9 @@ def _was_stopped(run: Run) -> bool:
 def _linked() -> list[str]:
     """The grader's shim, which finds the dictionary by any path and skips sleeps, and bounds.c."""
     source = Path(__file__).with_name("bounds.c").read_bytes()
-    name = f"bounds-{digest(source)[:12]}.o"
-    if not (toolchain.shelf() / name).exists():
-        toolchain.make(name, source, ["-c", "-O1", "-fPIC", "-x", "c"], isolation())
-    return [str(toolchain.shelf() / name), *toolchain.shim(isolation(), coverage=False)]
+    path = toolchain.cache_folder() / f"bounds-{digest(source)[:12]}.o"
+    toolchain.keep(path, toolchain.make(source, ["-c", "-O1", "-fPIC", "-x", "c"], isolation()))
+    return [str(path), *toolchain.shim(isolation(), coverage=False)]
 
 
 def _prepared(job: Job) -> dict[str, bytes]:

@@ -91,5 +91,5 @@ def _large_class(folder: Path, size: int) -> tuple[Cost, float]:
 def _own_cache(folder: Path) -> dict[str, str]:
     """No cached verdicts, but the machine's precompiled headers, which lie here unless as root."""
     (folder / "labgrader").mkdir(parents=True)
-    (folder / "labgrader" / toolchain.shelf().name).symlink_to(toolchain.shelf())
+    (folder / "labgrader" / toolchain.cache_folder().name).symlink_to(toolchain.cache_folder())
     return {"XDG_CACHE_HOME": str(folder)}

@@ -81,8 +81,9 @@ def world():
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         world, package = Path(name), Path(labgrader.__file__).parent
         shutil.copytree(package / "sandbox", world / "labgrader" / "sandbox")
-        for file in ("errors.py", "text.py"):
+        for file in ("atomic.py", "errors.py", "store.py"):
             shutil.copy(package / file, world / "labgrader")
+        (world / "labgrader" / "text.py").write_text("decode = lambda data: data.decode('latin-1')")
         (world / "labgrader" / "__init__.py").touch()
         shutil.copy(HERE / "driver.py", world)
         for path in (
@@ -119,7 +120,9 @@ def grader(request, grader_for):
     return grader_for(request.param)
 
 
-@pytest.fixture(params=[*(s for s in SANDBOXES if s.endswith(("root", "user"))), "none as user"])
+@pytest.fixture(
+    params=[*(s for s in SANDBOXES if s.endswith(("root", "user"))), "none as user", "none as root"]
+)
 def limited(request, grader_for):
     """Limits hold without a sandbox too."""
     return grader_for(request.param)

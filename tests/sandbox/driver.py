@@ -31,9 +31,9 @@ class Driver:
     def first_turn(self, argv):
         master, slave = os.openpty()
         process = Process(self.box, Launch(argv), master, master, [slave])
-        output = process._exchange([], process.limits, turns=True)
+        text = b"".join(process._output([], process.limits, turns=True)).decode()
         process.close()
-        return {"text": output.text, "stop": output.status.stop}
+        return {"text": text, "stop": process.status.stop}
 
     def control(self, argv, cwd):
         """No sandbox, and a shell as the parent. Only the first line is waited for."""

@@ -210,7 +210,7 @@ def test_signals_stay_in_where_landlock_is_too_old_to_keep_them(world):
     script = """if True:
         import os, sys
         from labgrader.sandbox.inside import confine, syscalls
-        confine.become_launcher(None)
+        confine.become_launcher()
         confine.apply_filter(syscalls.signals_only_to(os.getpid()))
         os.execv(sys.argv[1], sys.argv[1:])
     """

@@ -51,15 +51,21 @@ def test_the_labs_own_files_do_not_count_as_written(limited):
     assert limited.shell(script, files={"words": 3 << 20}, limits={"disk": 1}) == f"{3 << 20}\n"
 
 
-@pytest.mark.parametrize(
-    ("number", "said"),
-    [(signal.SIGSEGV, "crashed (segmentation fault)"), (signal.SIGKILL, "crashed (signal 9)")],
-)
-def test_a_crash_is_no_limit(limited, number, said):
-    assert limited.attempt("crash", int(number))["said"] == said
+def test_a_crash_is_no_limit(limited):
+    assert limited.attempt("crash", int(signal.SIGSEGV))["said"] == "crashed (segmentation fault)"
 
 
-def test_a_missing_program_says_so(limited):
-    answer = limited.ask("run", argv=["no-such-program"])
-    assert answer["said"] == "ended with status 127"
-    assert answer["text"].startswith("cannot start no-such-program")
+@pytest.mark.parametrize("script", ["kill -KILL $$", "kill -TERM $$", "sh -c 'kill -9 $$'; exit"])
+def test_a_kill_is_no_verdict(limited, script):
+    assert "killed from outside" in limited.ask("run", argv=["sh", "-c", script])["error"]
+
+
+def test_a_missing_tool_is_the_machines_fault_and_a_missing_build_is_not(limited):
+    assert "no-such-tool cannot be started" in limited.ask("run", argv=["no-such-tool"])["error"]
+    assert "NUL" in limited.ask("run", argv=["echo", "\0"])["error"]
+    answer = limited.ask("run", argv=["../app/unbuilt"])
+    assert answer["said"] == "ended with status 127" and "cannot be started" in answer["text"]
+
+
+def test_programs_never_run_as_root(limited):
+    assert limited.shell("id -u").strip() not in ("0", "")

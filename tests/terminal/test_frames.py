@@ -92,6 +92,12 @@ def test_an_animation_that_ends_by_itself_goes_on_as_a_dialogue(start):
     assert session.send("no").status.exited
 
 
+def test_real_sleeps_are_no_hang_while_it_keeps_drawing(start):
+    drawing = start("while :; do echo x; sleep 0.02; done", frames=3, idle=0.3)
+    assert drawing.status.stop is Stop.FRAMES and drawing.opening.frames[0].startswith("x\nx\n")
+    assert start("echo x; sleep 9", frames=3, idle=0.2).status.stop is Stop.IDLE
+
+
 def test_a_sleep_waits_for_a_thread_and_moves_the_clock_in_cpp(build):
     program = build("cpp", CPP)
     session = program.start(limits=replace(program.limits, frames=2))

@@ -29,7 +29,7 @@ def class_isolation(allow_none: bool) -> Isolation:
             for kind in (Isolation.BUBBLEWRAP, Isolation.LANDLOCK)
         ]
         raise InputError(
-            f"No sandbox works here ({'; '.join(reasons)}). Install bubblewrap, or add "
+            f"No sandbox works here ({'; '.join(reasons)}). Mend either, or add "
             "--no-sandbox if the students' code may do all that you can do on this machine."
         )
     return isolation

@@ -1,7 +1,7 @@
 """One sandbox, from the grader's side. It runs one program at a time, as often as needed.
 
 Its folder holds `app/` (sources and what is built from them), and `run/` and `tmp/`, which are
-emptied at each start. Programs run in `run/`, and reach their code as `../app`.
+emptied at each start. Programs run in or below `run/`.
 """
 
 from __future__ import annotations
@@ -16,25 +16,17 @@ import shutil
 import socket
 import struct
 import subprocess
-import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import NamedTuple
 
-from labgrader.errors import GraderError, InputError
+from labgrader.errors import GraderError
 from labgrader.sandbox import users
 from labgrader.sandbox.inside import LARGEST_FILE, MODULES, REPLY, REQUEST
-from labgrader.sandbox.isolation import (
-    BOX,
-    PYTHON,
-    Isolation,
-    bubblewrap_command,
-    landlock_rules,
-    open_to_all,
-)
+from labgrader.sandbox.isolation import BOX, Isolation, bubblewrap_command, landlock_rules
 from labgrader.sandbox.limits import Limits
+from labgrader.sandbox.visible import PYTHON, environment
 
 # The launcher's code comes compiled over its socket: no sandbox can see the package.
 _START = """
@@ -46,7 +38,8 @@ for name, code in marshal.loads(package):
     exec(code, vars(module))
 module.main(*settings)
 """
-_PATIENCE = 120  # seconds that the launcher may take over a request
+_TIMEOUT = 120  # seconds that the launcher may take over a request
+_LAUNCHERS_VARIABLES = ("LANG", "LD_LIBRARY_PATH")
 
 
 class LauncherReply(NamedTuple):
@@ -77,20 +70,26 @@ class Sandbox:
 
     def _open(self, tools: Sequence[Path], hide: Sequence[Path]) -> None:
         isolated = self.isolation is not Isolation.NONE
-        self._uid = uid = (
-            self._cleanup.enter_context(users.spare_uid()) if isolated and users.is_root() else None
-        )
+        changes_user = users.is_root() if isolated else users.has_other_users()
+        self._uid = uid = self._cleanup.enter_context(users.spare_uid()) if changes_user else None
         rules, other_threads = None, 0
+        accounts: dict[str, int] = {}
         if self.isolation is Isolation.BUBBLEWRAP:
             self.root = BOX
-            command = bubblewrap_command(tools, hide)
+            texts = users.account_files(uid or os.getuid(), uid or os.getgid(), f"{BOX}/run")
+            accounts = {name: self._pipe_with(text) for name, text in texts.items()}
+            command = bubblewrap_command(tools, hide, accounts)
         else:
             # The launcher makes it, so that it never exists without someone to remove it.
-            self.root = f"{os.path.realpath(scratch_folder())}/labgrader-{os.urandom(8).hex()}"
+            scratch = os.path.realpath(users.scratch_folder())
+            self.root = f"{scratch}/labgrader-{os.urandom(8).hex()}"
             self._cleanup.callback(shutil.rmtree, self.root, ignore_errors=True)
             command = []
             if isolated:
                 rules = landlock_rules(tools, hide)
+        self._environment = environment(self.root, tools)
+        if rules:  # /dev/shm is the whole machine's, so our harnesses use this in its place
+            self._environment["LABGRADER_SHM"] = f"{self.root}/tmp"
         if uid is None and not (self.root == BOX and users.namespaces_count_apart()):
             other_threads = users.own_thread_count()
         opening = marshal.dumps(
@@ -99,7 +98,7 @@ class Sandbox:
         command += [str(PYTHON), "-I", "-S", "-c", _START, str(len(opening))]
         self.control, theirs = socket.socketpair()
         for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):  # settimeout polls at each call
-            self.control.setsockopt(socket.SOL_SOCKET, direction, struct.pack("ll", _PATIENCE, 0))
+            self.control.setsockopt(socket.SOL_SOCKET, direction, struct.pack("ll", _TIMEOUT, 0))
         self._cleanup.callback(self.control.close)
         self._replies = select.poll()
         self._replies.register(self.control, select.POLLIN)
@@ -109,7 +108,8 @@ class Sandbox:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                env={"LANG": "C.UTF-8"},
+                pass_fds=[*accounts.values()],
+                env={n: v for n, v in self._environment.items() if n in _LAUNCHERS_VARIABLES},
                 cwd="/",
                 start_new_session=True,
             )
@@ -117,13 +117,20 @@ class Sandbox:
         self._transmit(opening)
         self.receive()
 
+    def _pipe_with(self, text: str) -> int:
+        reader, writer = os.pipe()
+        self._cleanup.callback(os.close, reader)
+        with open(writer, "w") as pipe:
+            pipe.write(text)
+        return reader
+
     def _stop_launcher(self) -> None:
         self.control.close()
         assert self._launcher.stderr is not None
         with self._launcher.stderr as errors:
             closing = select.poll()  # a wait with a time-out would sleep in steps
             closing.register(errors, select.POLLHUP)
-            if not closing.poll(_PATIENCE * 1000):
+            if not closing.poll(_TIMEOUT * 1000):
                 self._launcher.kill()
             self._launcher.wait()
 
@@ -159,19 +166,12 @@ class Sandbox:
         cwd: str,
     ) -> None:
         """End whatever runs and start `argv`. `Process` is the way to use this."""
-        environment = {
-            "PATH": "/usr/local/bin:/usr/bin:/bin",
-            "LANG": "C.UTF-8",
-            "TERM": "xterm",
-            "HOME": f"{self.root}/run",
-            "TMPDIR": f"{self.root}/tmp",
-            **env,
-        }
+        env = {**self._environment, **env}
         if self._uid is not None:
             for stream in streams:
                 os.fchown(stream, self._uid, -1)  # or it could not open /dev/stdin
         self.runs += 1
-        self.send("start", list(argv), environment, cwd, dict(files), vars(limits), fds=streams)
+        self.send("start", list(argv), env, cwd, dict(files), vars(limits), fds=streams)
 
     def send(self, *request: object, fds: Sequence[int] = ()) -> None:
         self._requests += 1
@@ -222,7 +222,9 @@ class Sandbox:
         with contextlib.suppress(subprocess.TimeoutExpired, ValueError):
             self._launcher.wait(timeout=5)
             said = errors.read().decode(errors="replace").strip() if errors else ""
-        cause = said.splitlines()[-1] if said else "it stopped answering"
+        if "No space left" in said or "quota exceeded" in said:
+            return full_disk()
+        cause = said.splitlines()[-1] if said else "it was killed, or stopped answering; run again"
         return GraderError(f"The sandbox ({self.isolation.value}) failed: {cause}")
 
 
@@ -237,34 +239,8 @@ def _launcher_code() -> bytes:
     return marshal.dumps(modules)
 
 
-def scratch_folder() -> str:
-    """A place for temporary files that the sandbox's user can reach too."""
-    usual = tempfile.gettempdir()
-    return usual if not users.is_root() or open_to_all(Path(usual, "file")) else "/tmp"
-
-
-@functools.cache
-def why_not(isolation: Isolation) -> str | None:
-    """Try an isolation for real. None if it works."""
-    if isolation is not Isolation.NONE and sys.platform != "linux":
-        return "it needs Linux"
-    if isolation is Isolation.BUBBLEWRAP and not shutil.which("bwrap"):
-        return "bwrap is not installed"
-    try:
-        Sandbox(isolation).close()
-    except GraderError as error:
-        return str(error)
-    return None
-
-
-def best_isolation() -> Isolation:
-    """The strongest isolation that works here, or the one that LABGRADER_SANDBOX names."""
-    wanted = os.environ.get("LABGRADER_SANDBOX")
-    if not wanted:
-        isolating = (Isolation.BUBBLEWRAP, Isolation.LANDLOCK)
-        return next((kind for kind in isolating if not why_not(kind)), Isolation.NONE)
-    if wanted not in [kind.value for kind in Isolation]:
-        raise InputError(f"LABGRADER_SANDBOX is {wanted!r}; use bubblewrap, landlock or none.")
-    if reason := why_not(Isolation(wanted)):
-        raise GraderError(f"LABGRADER_SANDBOX asks for {wanted}, which does not work: {reason}")
-    return Isolation(wanted)
+def full_disk() -> GraderError:
+    return GraderError(
+        f"The disk of {users.scratch_folder()} is full. Make room there, or set TMPDIR to "
+        "another folder, and run again."
+    )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import select
 import time
 from collections import deque
@@ -13,19 +12,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from labgrader.errors import GraderError
-from labgrader.sandbox.box import LauncherReply, Sandbox
+from labgrader.sandbox.box import Sandbox
+from labgrader.sandbox.faults import stop_of
 from labgrader.sandbox.limits import Limits, Status, Stop
 from labgrader.text import decode
 
 _TURNS_OF_OUTPUT = 2  # a whole run may print this many times the limit of one turn
+_TAIL = 600  # bytes at the end of the output, where a program says what it died of
 _SILENCE_MS = 3_600_000  # the launcher's own wall clock ends a program long before
-# What runtimes say as they die of a kernel's ceiling, which a program can reach in one step.
-_LAST_WORDS = {
-    Stop.MEMORY: re.compile(rb"what\(\): +std::bad_alloc\s*\Z|\nMemoryError\s*\Z"),
-    Stop.PROCESSES: re.compile(
-        rb"(?:what\(\): +Resource temporarily unavailable|can't start new thread|Cannot fork)\s*\Z"
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -58,6 +52,7 @@ class Process:
         self.status = Status(Stop.WAITING, limits=launch.limits)
         self.missed_input = False  # it slept on with input to read, so it had not been waiting
         self._printed = 0
+        self._heard = 0.0  # when it last printed
         self._events = select.poll()
         self._events.register(reader, select.POLLIN)
         self._events.register(sandbox.control, select.POLLIN)
@@ -111,7 +106,7 @@ class Process:
         sandbox, unsent, size, tail = self._sandbox, deque(chunks), 0, b""
         allowed = min(limits.output, self.limits.output * _TURNS_OF_OUTPUT - self._printed)
         watching = "nothing"
-        began = heard = time.monotonic()
+        began = self._heard = time.monotonic()
         status = None
         while status is None:
             if watching != "turn":
@@ -129,8 +124,8 @@ class Process:
                 raise GraderError("The sandbox stopped answering.")
             reply = sandbox.receive() if replied or sandbox.control.fileno() in ready else None
             while size <= allowed and (chunk := self._read()):
-                size, tail = size + len(chunk), (tail + chunk[-400:])[-400:]
-                heard = time.monotonic()
+                size, tail = size + len(chunk), (tail + chunk[-_TAIL:])[-_TAIL:]
+                self._heard = time.monotonic()
                 yield chunk
                 if reply is None:
                     break
@@ -138,13 +133,13 @@ class Process:
             if size > allowed:
                 sandbox.send("end")
                 status = Status(Stop.OUTPUT, 0, self.status.cpu, limits)
-            elif reply and reply.word == Stop.QUIET and time.monotonic() - heard < quiet / 2:
+            elif reply and reply.word == Stop.QUIET and time.monotonic() - self._heard < quiet / 2:
                 watching = "nothing"  # it was not quiet all the while
-                if heard - began > limits.cpu + limits.idle:
+                if self._heard - began > limits.cpu + limits.idle:
                     sandbox.send("end")
                     status = Status(Stop.IDLE, 0, reply.cpu, limits)
             elif reply:
-                status = Status(_stop(reply, tail), reply.status, reply.cpu, limits)
+                status = Status(stop_of(reply, tail), reply.status, reply.cpu, limits)
             elif line and tail.endswith(b"\n"):
                 sandbox.send("rest")  # the time until the next request is ours, not the program's
                 status = self.status
@@ -178,13 +173,6 @@ class Process:
                 self._sandbox.send("end")
         for descriptor in list(self._open):
             self._close(descriptor)
-
-
-def _stop(reply: LauncherReply, tail: bytes) -> Stop:
-    stop = Stop(reply.word)
-    if reply.status and stop in (Stop.EXITED, Stop.CRASHED):
-        return next((s for s, words in _LAST_WORDS.items() if words.search(tail)), stop)
-    return stop
 
 
 class Pipe(Process):

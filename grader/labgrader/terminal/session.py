@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -162,7 +163,9 @@ class Session(Process):
         frames: tuple[str, ...] = ()
         if limits.frames:
             frames, data, goes_on = read_frames(chunks, limits.frames)
-            if goes_on:
+            # Its sleeps may be real and unmarked, so that the wall clock ends it first.
+            lately = time.monotonic() - self._heard < limits.idle / 2
+            if goes_on or (self.status.stop is Stop.IDLE and frames and lately):
                 self._sandbox.send("end")
                 self.status = Status(Stop.FRAMES, 0, cpu_before, limits)
         else:

@@ -25,21 +25,23 @@ def options_for(bundle, units=("main.cpp",)):
 
 
 @pytest.fixture(scope="module")
-def shelf():
-    """An empty shelf, inside the real one so that the sandbox can read it."""
-    folder = Path(tempfile.mkdtemp(dir=toolchain.shelf()))
-    folder.chmod(0o755)
+def cache():
+    """An empty cache, inside the real one so that the sandbox can read it."""
+    parent = Path(tempfile.mkdtemp(dir=toolchain.cache_folder()))
+    (folder := parent / "cpp-test").mkdir()
+    for each in (parent, folder):
+        each.chmod(0o755)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(toolchain, "shelf", lambda: folder)
+        patch.setattr(toolchain, "cache_folder", lambda name="g++": folder)
         for _ in range(precompiled.MADE_AT_USE):
-            assert not list(folder.glob("*.gch"))
+            assert not list(folder.glob("*/*.gch"))
             options_for(bundle_of(WHOLE))
         yield folder
-    shutil.rmtree(folder)
+    shutil.rmtree(parent)
 
 
 @pytest.fixture
-def sandbox(shelf):
+def sandbox(cache):
     with Sandbox(best_isolation(), toolchain.tools()) as sandbox:
         yield sandbox
 
@@ -56,11 +58,11 @@ def test_a_source_that_lacks_a_header_still_fails_to_build(sandbox):
     lacking = bundle_of(WHOLE.replace("#include <stack>\n", ""))
     flaw = LANGUAGE.build(BuildContext(lacking, TASK, sandbox, {})).flaw
     assert "lacks #include <stack>" in flaw.summary
-    assert str(toolchain.shelf()) not in flaw.evidence.detail
+    assert str(toolchain.cache_folder()) not in flaw.evidence.detail
 
 
-def test_a_damaged_precompiled_header_fails_nobody(sandbox, shelf):
-    (made,) = shelf.glob("*.gch")
+def test_a_damaged_precompiled_header_fails_nobody(sandbox, cache):
+    (made,) = cache.glob("*/*.gch")
     sound = made.read_bytes()
     made.write_bytes(sound[: len(sound) // 2])
     try:
@@ -95,3 +97,12 @@ def test_the_first_own_header_is_looked_into(guard):
 def test_every_unit_must_include_the_headers():
     bundle = Bundle("main.cpp", {"main.cpp": WHOLE.encode(), "other.cpp": b"int other;\n"})
     assert options_for(bundle, ["main.cpp", "other.cpp"]) == []
+
+
+def test_what_many_sources_share_is_made_and_the_oldest_make_room(cache, monkeypatch):
+    smallest = min(path.stat().st_size for path in cache.glob("*/*.gch"))
+    monkeypatch.setattr(precompiled, "MOST_BYTES", smallest + 1)
+    for own in ("map", "set", "list", "deque"):
+        options = options_for(bundle_of(f"#include <string>\n#include <{own}>\n#include <cmath>\n"))
+    assert Path(options[1]).read_text() == "#include <cmath>\n#include <string>\n"
+    assert list(cache.glob("*/*.gch")) == [Path(f"{options[1]}.gch")]

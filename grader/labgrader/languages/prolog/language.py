@@ -15,8 +15,6 @@ from labgrader.languages.base import (
     Bundle,
     Language,
     Program,
-    require_tool,
-    tool_fingerprint,
 )
 from labgrader.languages.prolog import gathering
 from labgrader.languages.prolog.engine import DIRECTIVE_LIMIT, PRELUDE, Ended, Engine, Remark
@@ -27,8 +25,9 @@ from labgrader.languages.prolog.toplevel import (
     answers_asked,
     explain,
 )
+from labgrader.languages.tools import paths_of, require_tool, tool_fingerprint
 from labgrader.results import Evidence, Turn
-from labgrader.sandbox import Isolation, Limits, installation_of
+from labgrader.sandbox import Isolation, Limits
 from labgrader.spec.models import Task
 from labgrader.terminal import Session
 
@@ -46,7 +45,7 @@ class Prolog(Language):
         swipl = require_tool("swipl")
         # The program lies in HOME/bin/ARCHITECTURE/, and needs its libraries.
         homes = [folder for folder in swipl.parents[:3] if (folder / "boot.prc").exists()]
-        return [installation_of(swipl), *homes]
+        return [*paths_of(swipl), *homes]
 
     def fingerprint(self, isolation: Isolation) -> str:
         return tool_fingerprint(require_tool("swipl"))

@@ -17,16 +17,16 @@ from labgrader.languages.base import (
 )
 from labgrader.languages.python import files
 from labgrader.languages.python.program import PythonProgram
-from labgrader.sandbox import PYTHON, Isolation, installation_of, is_root, open_to_all
+from labgrader.sandbox import PYTHON, Isolation, can_reach, installation_of
 from labgrader.spec.models import Task
 
 
 def _interpreter(isolation: Isolation) -> Path:
     """Our own, unless the sandbox's user could not reach it."""
-    if isolation is not Isolation.LANDLOCK or not is_root() or open_to_all(PYTHON):
+    if can_reach(PYTHON, isolation):
         return PYTHON
     system = shutil.which("python3", path="/usr/local/bin:/usr/bin:/bin")
-    if system is None or not open_to_all(Path(system)):
+    if system is None or not can_reach(Path(system), isolation):
         raise GraderError(f"Only root can reach {PYTHON}; install the system's python3 as well.")
     return Path(system).resolve()
 

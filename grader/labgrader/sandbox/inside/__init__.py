@@ -7,7 +7,10 @@ side: it learns no expected value, and what it reports are observations to be ju
 import struct
 
 # Each needs only those before it.
-MODULES = ("folder", "family", "observer", "syscalls", "confine", "starter", "child", "launcher")
+MODULES = (
+    *("folder", "descendants", "macos", "observer", "syscalls", "confine", "starter", "child"),
+    "launcher",
+)
 REQUEST = struct.Struct("!I")  # the length of what follows
 # The request's number, a word, a status, CPU microseconds, "it missed input", the data's length.
 REPLY = struct.Struct("!I12siQ?I")

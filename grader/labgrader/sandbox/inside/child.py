@@ -9,14 +9,16 @@ import select
 import sys
 import time
 
-from . import family, folder, observer
+from . import descendants, folder, macos, observer
 from .starter import MB
 
 _AUDIT_INTERVAL = 0.02
 _HARMLESS_CPU = 0.002  # too little to take much memory or disk in
-_CROWDING = 20  # how many times slower than alone a program may run before the wall clock ends it
+_MOST_SLOWDOWN = (
+    20  # how many times slower than alone a program may run before the wall clock ends it
+)
 _QUIET = 0.05  # the silence that ends a turn when /proc refuses to tell, and none was named
-_LONGEST_DOZE = 1.0  # after that, the thread in a timed sleep is taken for a clock or a spinner
+_LONGEST_TIMED_WAIT = 1.0
 _NOT_READING = 0.002  # a reader wakes at once, so one who sleeps on for this long was not reading
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -42,6 +44,7 @@ class Child:
         self.missed_input = False  # in the latest watch, it slept on with input to read
         self._reaped_cpu = self._audited_cpu = 0.0
         self._peak = 0
+        self._with_a_clock: set[descendants.Thread] = set()
         self._ended: Stopped | None = None
 
     def watch(self, control: int, turns: bool, cpu: float, quiet: float) -> Stopped | None:
@@ -51,9 +54,13 @@ class Child:
         """
         began = looked = audited = time.monotonic()
         cpu_limit = self.cpu + cpu
-        patience = self._limits["idle"] if family.HAS_PROC else max(self._limits["idle"], cpu)
-        idle = dozed = unchanged = 0.0
+        idle_limit = (
+            self._limits["idle"] if descendants.HAS_PROC else max(self._limits["idle"], cpu)
+        )
+        idle = timed_wait = unchanged = 0.0
         earlier, self.missed_input = None, False
+        if not self.cpu and folder.is_full(self._root):
+            return "full", 0
         while True:
             self._reap()
             activity, seen = self._observer.activity(turns, exact=not quiet)
@@ -61,7 +68,7 @@ class Child:
             self.cpu = max(self.cpu, self._own_cpu())
             rest = 0 if activity == observer.BUSY else max(now - looked - self.cpu + cpu_before, 0)
             idle += min(rest, 0.1)  # a longer gap was the machine's
-            dozed += rest if activity == observer.DOZING else 0
+            timed_wait += rest if activity == observer.TIMED_WAIT else 0
             unchanged = unchanged + rest if (activity, self.cpu) == earlier else 0
             looked, earlier = now, (activity, self.cpu)
             self.missed_input |= activity == observer.NOT_READING and unchanged > _NOT_READING
@@ -70,15 +77,19 @@ class Child:
             silent = activity == observer.ASLEEP and unchanged > (quiet or _QUIET)
             if stop is None and activity == observer.WAITING:
                 stop = ("waiting", 0)
-            elif stop is None and (silent or dozed > min(_LONGEST_DOZE, patience / 2)):
+            elif stop is None and silent:
                 stop = ("quiet", 0)
+            elif stop is None and timed_wait > self._longest_timed_wait(seen):
+                stop, self._with_a_clock = ("quiet", 0), set(seen)
             suspect = self._ended or seen[1:] or self.cpu - self._audited_cpu > _HARMLESS_CPU
             if (stop and suspect) or now - audited > _AUDIT_INTERVAL:
                 stop = self.audit(seen) or stop
                 audited = time.monotonic()
             if self.cpu > cpu_limit and (stop is None or stop[0] in ("waiting", "exited")):
                 stop = ("cpu", 0)
-            if stop is None and (idle > patience or now - began > patience + cpu * _CROWDING):
+            if stop is None and (
+                idle > idle_limit or now - began > idle_limit + cpu * _MOST_SLOWDOWN
+            ):
                 stop = ("idle", 0)
             if stop:
                 return stop
@@ -89,11 +100,19 @@ class Child:
             if control in select.select([control, *self._exit_signal], [], [], pause)[0]:
                 return None
 
+    def _longest_timed_wait(self, seen: list[descendants.Thread]) -> float:
+        """Seconds until a thread in a timed sleep is taken for a clock. It is found out once."""
+        if self._with_a_clock.issuperset(seen):
+            return _QUIET
+        return min(_LONGEST_TIMED_WAIT, self._limits["idle"] / 2)
+
     def _own_cpu(self) -> float:
+        if self._ended:
+            return self._reaped_cpu
         try:
-            own = 0.0 if self._ended else time.clock_gettime((~self._pid << 3) | 2)
+            own = time.clock_gettime((~self._pid << 3) | 2)  # Linux's clock of that process
         except OSError:
-            own = 0.0
+            own = macos.usage(self._pid)[0]
         return own + self._reaped_cpu
 
     def _reap(self, pid: int = -1, options: int = os.WNOHANG) -> bool:
@@ -117,31 +136,35 @@ class Child:
                     ("exited", code) if code >= 0 else (ceilings.get(-code, "crashed"), -code)
                 )
 
-    def audit(self, seen: list[family.Thread] | None = None) -> Stopped | None:
+    def audit(self, seen: list[descendants.Thread] | None = None) -> Stopped | None:
         """The limit that it has overstepped, if any."""
         if seen is None:
             self._reap()
             seen = self._observer.threads()
-        cpu, resident = family.usage(seen)
+        cpu, resident = descendants.usage(seen) if seen else (0, macos.usage(self._pid)[1])
         self.cpu = self._audited_cpu = max(self.cpu, cpu + self._reaped_cpu)
         if len(seen) > self._limits["processes"]:
             return "processes", 0
         if max(resident, self._peak) > self._limits["memory"] * MB:
             return "memory", 0
         own_disk = os.getpid() == 1
-        used = folder.used(self._root, own_disk) + (0 if own_disk else family.nameless_bytes(seen))
-        return ("disk", 0) if used - self._given > self._limits["disk"] * MB else None
+        used = folder.used(self._root, own_disk) + (
+            0 if own_disk else descendants.nameless_bytes(seen)
+        )
+        if used - self._given > self._limits["disk"] * MB:
+            return "disk", 0
+        return ("full", 0) if folder.is_full(self._root) else None
 
     def end(self) -> None:
         """Kill it and all that it started, in whatever session they hide."""
         if not self._ended:
             _kill([-self._pid, self._pid])
             self._reap(self._pid, 0)
-        elif not family.HAS_PROC:
+        elif not descendants.HAS_PROC:
             _kill([-self._pid])
         while self._reap():
             # As process 1 of a namespace, "everyone" means this sandbox.
-            _kill([-1] if os.getpid() == 1 else list(dict(family.threads())))
+            _kill([-1] if os.getpid() == 1 else list(dict(descendants.threads())))
             time.sleep(0.0002)
         self._observer.close()
         for handle in (*self._exit_signal, *self._handles):

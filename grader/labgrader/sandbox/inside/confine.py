@@ -32,17 +32,17 @@ def _prctl(option: int, value: int, pointer: bytes | None = None) -> int:
     return int(_libc.prctl(option, ctypes.c_ulong(value), pointer, zero, zero))
 
 
-def become_launcher(uid: int | None) -> None:
-    """Adopt every orphan, and be out of reach of the programs although we share their user."""
-    try:  # if the machine runs out of memory, the kernel ends a program and not the grader
+def offer_to_oom_killer() -> None:
+    """If the machine runs out of memory, let the kernel end a program and not the grader."""
+    try:
         with open("/proc/self/oom_score_adj", "wb", buffering=0) as score:
             score.write(b"1000")
     except OSError:
         pass
-    if uid is not None:
-        os.setgroups([])
-        os.setgid(uid)
-        os.setuid(uid)
+
+
+def become_launcher() -> None:
+    """Adopt every orphan, and be out of reach of the programs although we share their user."""
     _prctl(_SET_DUMPABLE, 0)
     _prctl(_SET_SUBREAPER, 1)
     _prctl(_SET_NO_NEW_PRIVS, 1)
@@ -58,10 +58,10 @@ def apply_filter(program: bytes) -> None:
 class Filter:
     """Binds the launcher and every program. The launcher alone can still set resource limits."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_network: bool) -> None:
         self._key = ctypes.c_uint64(int.from_bytes(os.urandom(8), "little"))
         self._prlimit = syscalls.number_of(syscalls.PRLIMIT)
-        apply_filter(syscalls.for_everyone(self._key.value))
+        apply_filter(syscalls.for_everyone(self._key.value, own_network))
 
     def setrlimit(self, kind: int, limits: tuple[int, int]) -> None:
         _checked(_libc.syscall(self._prlimit, 0, kind, struct.pack("qq", *limits), None, self._key))

@@ -14,21 +14,34 @@ PARTS = ("app", "run", "tmp")
 BLOCK = 4096  # what even an empty file is charged
 _MOST_ENTRIES = 70_000  # more than fit in the largest disk limit
 _TOO_MUCH = 1 << 60
+_WORTH_A_LINK = 1 << 16
+_LEAST_FREE = 4 << 20
 
 
-def write(root: str, files: dict[str, bytes], mode: int) -> None:
+def write(root: str, files: dict[str, bytes], mode: int) -> int:
+    """Write files, and return the most disk space that they can be charged."""
+    size = 0
+    large: dict[int, str] = {}  # a content that comes twice is written once
     for name, content in files.items():
         path = f"{root}/{name}"
+        size += len(content) + (2 + name.count("/")) * BLOCK
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
         if os.path.lexists(path):
             os.unlink(path)
+        if len(content) > _WORTH_A_LINK and (first := large.setdefault(id(content), path)) != path:
+            try:
+                os.link(first, path)
+                continue
+            except OSError:
+                pass  # the first version of Landlock allows no link into another folder
         handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
             while content:
                 content = content[os.write(handle, content) :]
         finally:
             os.close(handle)
+    return size
 
 
 def read(root: str, name: str, limit: int) -> bytes | None:
@@ -81,6 +94,14 @@ def used(root: str, own_disk: bool) -> int:
         return sum(sizes(root).values())
     disk = os.statvfs(root)
     return (disk.f_blocks - disk.f_bfree) * disk.f_frsize + (disk.f_files - disk.f_ffree) * BLOCK
+
+
+def is_full(root: str) -> bool:
+    """Whether the disk has so little room that an ordinary program could run out of it."""
+    disk = os.statvfs(root)
+    return disk.f_blocks > 0 and (
+        disk.f_bavail * disk.f_frsize < _LEAST_FREE or disk.f_favail < min(disk.f_files, 64)
+    )
 
 
 def reset(root: str) -> None:

@@ -12,7 +12,7 @@ import sys
 
 from . import LARGEST_FILE, REPLY, REQUEST, confine, folder, syscalls
 from .child import Child, Stopped
-from .starter import Starter, set_common_limits
+from .starter import Starter, Unstartable, set_common_limits
 
 _UNWATCHED_AUDIT_INTERVAL = 0.05
 
@@ -33,28 +33,37 @@ def _receive(control: _socket.socket) -> tuple[bytes, list[int]]:
     return body, streams
 
 
-def _settle_in(
+def _set_up(
     root: str,
     uid: int | None,
     isolated: bool,
     rules: tuple[list[str], list[str]] | None,
 ) -> tuple[confine.Filter | None, confine.Landlock | None]:
-    """Furnish the folder, and give up all that programs must not have."""
+    """Make the folder and give up all that programs must not have. Returns what confines them."""
     landlock = None
-    if rules:  # before the change of user, who may not be able to reach every tool
+    if os.getpid() == 1:
+        os.chmod(root, 0o777)
+    else:
         folder.reset(root)
-        landlock = confine.Landlock(root, *rules)
+        if rules:  # before the change of user, who may not be able to reach every tool
+            landlock = confine.Landlock(root, *rules)
         if uid is not None:
             for name in (*folder.PARTS, ""):
                 os.chown(f"{root}/{name}", uid, uid)
     set_common_limits()
     if sys.platform == "linux":
-        confine.become_launcher(uid)
+        confine.offer_to_oom_killer()
+    if uid is not None:
+        os.setgroups([])
+        os.setgid(uid)
+        os.setuid(uid)
+    if sys.platform == "linux":
+        confine.become_launcher()
     if landlock:
         landlock.enter_as_launcher()
     folder.reset(root)
     # On another processor than those we have numbers for, namespaces alone must do.
-    return confine.Filter() if isolated and syscalls.SUPPORTED else None, landlock
+    return confine.Filter(not rules) if isolated and syscalls.SUPPORTED else None, landlock
 
 
 class _Launcher:
@@ -63,6 +72,7 @@ class _Launcher:
         self._number = 0
         self._child: Child | None = None
         self._stopped: Stopped = ("exited", 0)  # how the latest program ended, for who asks late
+        self._why_unstartable = b""
         self._cpu = 0.0
         self._built: int | None = None  # the size of `app` as the grader and the build left it
 
@@ -103,7 +113,7 @@ class _Launcher:
 
     def _watch(self, turns: bool, cpu: float, quiet: float) -> None:
         if not (child := self._child):
-            self._reply(*self._stopped)
+            self._reply(*self._stopped, data=self._why_unstartable)
         elif stopped := child.watch(self._control.fileno(), turns, cpu, quiet):
             self._cpu = child.cpu
             if stopped[0] not in ("waiting", "quiet"):
@@ -124,10 +134,18 @@ class _Launcher:
         root = self._root
         folder.reset(root)
         built = folder.used(root, os.getpid() == 1) if self._built is None else self._built
-        self._built = built if cwd == "run" else None
-        folder.write(f"{root}/run", files, 0o644)
-        given = built + sum(len(content) + 2 * folder.BLOCK for content in files.values())
-        pid = self._starter.start(argv, env, cwd, streams, limits)
+        self._built = built if cwd.startswith("run") else None
+        given = built + folder.write(f"{root}/run", files, 0o644)
+        if cwd.startswith("run/"):
+            os.makedirs(f"{root}/{cwd}", exist_ok=True)
+        try:
+            pid = self._starter.start(argv, env, cwd, streams, limits)
+        except Unstartable as error:
+            self._stopped = ("unstartable", 0)
+            self._why_unstartable = str(error).encode(errors="replace")
+            for stream in streams:
+                os.close(stream)
+            return
         self._child, self._cpu = Child(pid, streams, limits, root, given), 0
 
     def end(self) -> None:
@@ -159,7 +177,7 @@ def main(
         os.mkdir(root, 0o700)
     launcher = None
     try:
-        starter = Starter(root, other_threads, *_settle_in(root, uid, isolated, rules))
+        starter = Starter(root, other_threads, *_set_up(root, uid, isolated, rules))
         launcher = _Launcher(_socket.socket(fileno=0), root, starter)
         launcher.serve()
     except (EOFError, ConnectionError):

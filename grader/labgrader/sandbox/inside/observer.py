@@ -10,14 +10,14 @@ import os
 import select
 import struct
 
-from . import family
-from .family import HAS_PROC, Thread, read
+from . import descendants, macos
+from .descendants import HAS_PROC, Thread, read
 
 BUSY = "busy"
 WAITING = "waiting"  # on the terminal
 BLOCKED = "blocked"  # on something else
 NOT_READING = "not reading"  # asleep, although there is input to read
-DOZING = "dozing"  # one thread waits on the terminal, and another for a time
+TIMED_WAIT = "timed wait"  # one thread waits on the terminal, and another for a time
 ASLEEP = "asleep"  # /proc will not say on what
 
 _CALLS = {
@@ -50,20 +50,19 @@ class Observer:
 
     def threads(self) -> list[Thread]:
         """While no process id has been handed out since its own, there is nobody to search for."""
-        self._alone = self._alone and family.newest_pid() == self._pid
-        return [(self._pid, self._pid)] if self._alone else family.threads()
+        self._alone = self._alone and descendants.newest_pid() == self._pid
+        return [(self._pid, self._pid)] if self._alone else descendants.threads()
 
     def activity(self, turns: bool, exact: bool) -> tuple[str, list[Thread]]:
         """`turns`: whether it matters that it waits for input. `exact`: ask /proc what for."""
         terminal = self._terminal if turns else None
-        # Asking so flushes the terminal's buffers first; FIONREAD does not, and gives false turns.
-        unread = terminal is not None and bool(select.select([terminal], [], [], 0)[0])
+        unread = terminal is not None and _has_input(terminal)
         if self._alone and exact and terminal is not None and not unread and self._plainly_waits():
             return WAITING, [(self._pid, self._pid)]
         seen = self.threads()
         try:
             before = _sleeps(seen)
-            if before is None:
+            if before is None or (not HAS_PROC and macos.usage(self._pid)[2]):
                 return BUSY, seen
             if terminal is None or unread:
                 return NOT_READING if unread else BLOCKED, seen
@@ -89,7 +88,7 @@ class Observer:
             return (
                 _CALLS.get(int(call)) == "read"
                 and os.stat(f"/proc/{self._pid}/fd/{int(descriptor, 16)}").st_rdev in self._devices
-                and family.newest_pid() == self._pid
+                and descendants.newest_pid() == self._pid
             )
         except (OSError, ValueError):
             return False
@@ -112,7 +111,14 @@ class Observer:
             except (PermissionError, FileNotFoundError):
                 return ASLEEP
             timed |= call in ("sleep", "select", "poll") and not awaited
-        return BLOCKED if not reads else DOZING if timed else WAITING
+        return BLOCKED if not reads else TIMED_WAIT if timed else WAITING
+
+
+def _has_input(terminal: int) -> bool:
+    try:  # asking so flushes the terminal's buffers first; FIONREAD does not, and gives false turns
+        return bool(select.select([terminal], [], [], 0)[0])
+    except OSError:  # macOS takes the terminal away when the program ends
+        return False
 
 
 def _sleeps(seen: list[Thread]) -> dict[Thread, tuple[bytes, bytes]] | None:

@@ -5,6 +5,7 @@ The audit gives the verdicts. The ceilings lie above the limits, and hold betwee
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import os
 import resource
@@ -27,9 +28,16 @@ def _capped(kind: int, wanted: float) -> tuple[int, int]:
 def set_common_limits() -> None:
     """Those that are the same for every program, whatever the grader's shell had."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_STACK, _capped(resource.RLIMIT_STACK, 8 * MB))
+    try:  # noqa: SIM105 (contextlib is slow to import)
+        resource.setrlimit(resource.RLIMIT_STACK, _capped(resource.RLIMIT_STACK, 8 * MB))
+    except (ValueError, OSError):
+        pass  # macOS refuses it to Python, and gives 8 MB anyway
     files = _capped(resource.RLIMIT_NOFILE, _MOST_FILES)[0]
     resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+
+
+class Unstartable(Exception):
+    """A program cannot be started, for a fault of the machine or of the lab."""
 
 
 class Starter:
@@ -41,6 +49,7 @@ class Starter:
         self._root, self._other_threads = root, other_threads
         self._seccomp, self._landlock = seccomp, landlock
         self._setrlimit = seccomp.setrlimit if seccomp else resource.setrlimit
+        self._spawns = bool(seccomp) and os.getpid() == 1
 
     def start(
         self,
@@ -50,16 +59,25 @@ class Starter:
         streams: list[int],
         limits: dict[str, float],
     ) -> int:
-        """The process id. A program that cannot be started says so, and ends with status 127."""
+        """The process id. Raises Unstartable.
+
+        Where the program is one that the build should have made, it ends with status 127 instead.
+        """
         cwd = f"{self._root}/{cwd}"
+        if any("\0" in word for word in (*argv, *env.values())):
+            raise Unstartable("An argument of the program holds a NUL character, which none can")
         path = _locate(argv[0], env["PATH"])
-        if self._seccomp and os.getpid() == 1:
+        if self._spawns:
             try:
                 return self._spawn(path, argv, env, cwd, streams, limits)
-            except (OSError, ValueError):
+            except NotImplementedError:  # a Python that was built for an old C library, as conda's
+                self._spawns = False
+            except OSError:
                 pass  # the slow way says why
+        is_built = "/" in path and os.path.normpath(os.path.join(cwd, path)).startswith(self._root)
         terminal = streams[0] if os.isatty(streams[0]) else None
         ruleset = self._landlock.ruleset_for(terminal) if self._landlock else None
+        reasons, telling = os.pipe()  # closed by a start that succeeds
         pid = os.fork()
         if pid == 0:
             try:
@@ -68,11 +86,18 @@ class Starter:
                     self._landlock.enter_as_program(ruleset)
                 os.execve(path, argv, env)
             except BaseException as error:
-                os.write(2, f"cannot start {argv[0]}: {error}\n".encode(errors="replace"))
+                lacking = is_built and getattr(error, "errno", 0) in (errno.ENOENT, errno.ENOEXEC)
+                said = f"{argv[0]} cannot be started: {getattr(error, 'strerror', None) or error}"
+                os.write(2 if lacking else telling, f"{said}\n".encode(errors="replace"))
             finally:
                 os._exit(127)
-        if ruleset is not None:
-            os.close(ruleset)
+        for handle in (telling, *([] if ruleset is None else [ruleset])):
+            os.close(handle)
+        reason = os.read(reasons, 1000)
+        os.close(reasons)
+        if reason:
+            os.waitpid(pid, 0)
+            raise Unstartable(reason.decode(errors="replace").strip())
         return pid
 
     def _ceilings(self, limits: dict[str, float]) -> dict[int, float]:

@@ -15,7 +15,6 @@ _MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 SUPPORTED = os.uname().machine in _MACHINES
 
 _DENIED: dict[str, Numbers] = {
-    "socket": (41, 198),
     "io_uring_setup": (425, 425),  # can open sockets too
     "ptrace": (101, 117),
     "mount": (165, 40),
@@ -90,7 +89,8 @@ _SIGNALLING: dict[str, Numbers] = {
 }
 _CLONE, _CLONE3, _FALLOCATE, _SETPRIORITY = (56, 220), (435, 435), (285, 47), (141, 140)
 _SOCKETPAIR, _FCNTL, _IOCTL, _PIDFD_SEND_SIGNAL = (53, 199), (72, 25), (16, 29), (424, 424)
-_NEW_USER_NAMESPACE, _DATAGRAM = 0x10000000, 2
+_SOCKET = (41, 198)
+_NEW_USER_NAMESPACE, _DATAGRAM, _UNIX = 0x10000000, 2, 1
 _NAMING_WHO_GETS_SIGIO = ((_FCNTL, 8), (_FCNTL, 15), (_IOCTL, 0x8901), (_IOCTL, 0x8902))
 
 
@@ -106,13 +106,15 @@ def number_of(call: Numbers) -> int | None:
     return call[_MACHINES[os.uname().machine][0]]
 
 
-def for_everyone(key: int) -> bytes:
+def for_everyone(key: int, own_network: bool) -> bytes:
     """The launcher's own filter, which programs inherit.
 
     The launcher hands limits down by setting its own soft ones. Only a call that carries `key`
     in an unused argument may change those, so to a program they are as good as hard.
+    With `own_network`, a Unix socket reaches only the sandbox; `multiprocessing` uses them.
     """
     rules: list[Rule] = [(call, errno.EPERM, []) for call in _DENIED.values()]
+    rules += [(_SOCKET, errno.EPERM, [(_low(0), "!=", _UNIX)] if own_network else [])]
     rules += [(call, errno.EPERM, [(_low(0), "!=", 0)]) for call in _ONLY_ON_ITSELF.values()]
     rules += [(_SETPRIORITY, errno.EPERM, [(_low(which), "!=", 0)]) for which in (0, 1)]
     rules += [

@@ -34,43 +34,43 @@ def newest_pid() -> int:
         return 0
 
 
-class _Census:
+class _ProcessTable:
     """For a kernel that does not list a process's children."""
 
     def __init__(self) -> None:
-        self._strangers: set[str] = set()
+        self._unrelated: set[str] = set()
         self._taken = 0.0
 
     def children(self) -> dict[int, list[int]]:
         if time.monotonic() - self._taken > 0.5:  # before their ids can come round again
-            self._strangers, self._taken = {"0", str(os.getppid())}, time.monotonic()
+            self._unrelated, self._taken = {"0", str(os.getppid())}, time.monotonic()
         found: dict[int, list[int]] = {}
         for name in os.listdir("/proc"):
-            if name in self._strangers or not name.isdigit() or int(name) == os.getpid():
+            if name in self._unrelated or not name.isdigit() or int(name) == os.getpid():
                 continue
             try:
                 parent = _stat(name)[1].decode()
             except (OSError, IndexError):
                 continue
-            if parent in self._strangers:
-                self._strangers.add(name)
+            if parent in self._unrelated:
+                self._unrelated.add(name)
             else:
                 found.setdefault(int(parent), []).append(int(name))
         return found
 
 
-_census = _Census()
+_table = _ProcessTable()
 
 
 def threads() -> list[Thread]:
     """Every thread of every descendant."""
     if not HAS_PROC:
         return []
-    census = None if _LISTS_CHILDREN else _census.children()
+    table = None if _LISTS_CHILDREN else _table.children()
 
     def children(pid: int, tid: int) -> list[int]:
-        if census is not None:
-            return census.pop(tid, [])
+        if table is not None:
+            return table.pop(tid, [])
         return [int(child) for child in read(f"/proc/{pid}/task/{tid}/children").split()]
 
     found = []
