@@ -223,7 +223,7 @@ def test_feedback_shows_only_what_is_the_students_own(tmp_path):
     run("override", folder, "First", "game/style", "pass", "--why", "Neat", "--who", "Grader X")
     run("export", folder, "--to", "feedback", "--out", out)
     page = (out / "First.html").read_text()
-    for shown in "Kept 2 words", "game.cpp:3: error", "Neat", "6<span> / 10":
+    for shown in "Kept 2 words", "game.cpp:3: error", "Neat", "6<span> / 100", "1 hidden check":
         assert shown in page
     for kept_back in "econd", "Third", "secret", "/srv", "course/", "/opt", "Grader X", "look here":
         assert kept_back not in page

@@ -8,7 +8,6 @@ import pytest
 
 from labgrader.errors import InputError
 from labgrader.gradebook import ClassFolder, publish
-from labgrader.gradebook.publishing import refresh
 from labgrader.results import Lateness, Student
 
 from .made_up import NASTY, check, failing, graded, grades, result, table
@@ -149,13 +148,3 @@ def test_no_name_is_a_formula(tmp_path, name):
     row = table(tmp_path / "grades.csv")[0]
     assert row["submission"] == row["students"] == f"'{name}"
     assert '"a;=1"' in (tmp_path / "grades.csv").read_text()
-
-
-def test_commands_follow_a_moved_folder_when_it_is_graded_again(tmp_path):
-    graded(tmp_path / "old", failing("a"))
-    (tmp_path / "old").rename(tmp_path / "new")
-    page = tmp_path / "new/report/a.html"
-    refresh(ClassFolder(tmp_path / "new"))
-    assert f"{tmp_path}/old" in page.read_text()
-    graded(tmp_path / "new", failing("a"))
-    assert f"{tmp_path}/old" not in page.read_text()

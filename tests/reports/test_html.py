@@ -64,7 +64,7 @@ def names(page):
 def test_the_queue_comes_first_and_leads_to_its_check(page, folder):
     expect(page.locator("h2").first).to_have_text("Needs a person 1")
     page.click("#queue summary")
-    page.click("#queue a")
+    page.click("#queue .names a")
     expect(page.locator("summary:focus")).to_contain_text("game/rules")
 
 
@@ -131,7 +131,7 @@ def test_the_commands_on_a_page_work(page, folder):
 def test_two_thousand_submissions(page, tmp_path):
     checks = [check(f"game/c{n}", "fail" if n % 5 else "pass") for n in range(23)]
     rows = tuple(Row.of(result(f"s{n}", *checks)) for n in range(2000))
-    text = html.class_page(Overview("Lab", rows), {row.name: row.name for row in rows}, ".", None)
+    text = html.class_page(Overview("Lab", rows), {row.name: row.name for row in rows}, None)
     assert len(text) < 1_000_000
     (tmp_path / "report.html").write_text(text, encoding="utf-8")
     page.goto((tmp_path / "report.html").as_uri())

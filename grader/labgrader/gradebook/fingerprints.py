@@ -15,8 +15,9 @@ from copydetect.utils import filter_code, hashed_kgrams
 
 from labgrader.gradebook.files import digest
 from labgrader.gradebook.folder import ClassFolder
-from labgrader.reports.html import Pair, SourceListing
-from labgrader.reports.html.engine import language
+from labgrader.reports.html import Pair
+from labgrader.reports.html.listings import SourceListing
+from labgrader.reports.syntax import language
 
 _Array = np.ndarray[Any, np.dtype[Any]]
 

@@ -94,7 +94,7 @@ def _publish(
         write_if_changed(table, class_table(overview))
         if inputs != before.inputs or not report.exists():
             pairs = comparison.pairs if comparison else None
-            write_atomically(report, html.class_page(overview, run.submissions, place, pairs))
+            write_atomically(report, html.class_page(overview, run.submissions, pairs))
             now = _Published(before.program, inputs, pages, comparison)
             write_atomically(cache, _PUBLISHED.dump_json(now))
         return overview, comparison
@@ -141,8 +141,8 @@ def _write_pages(folder: ClassFolder, place: str, before: dict[str, _Page]) -> d
             pages[name] = before[name]
             continue
         result = decisions.apply(folder.computed(name), own)
-        stored = f"{place}/results/{run.submissions[name]}.json"
-        write_atomically(path, html.submission_page(result, run.title or run.lab, place, stored))
+        page = html.submission_page(result, run.title or run.lab, run.submissions[name])
+        write_atomically(path, page)
         sources = digest([(source.task, source.sha256) for source in result.sources])
         pages[name] = _Page(inputs, place, sources, Row.of(result))
     return pages

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
+from labgrader.reports.overview import cause_of, is_shared
 from labgrader.results import CheckResult, Evidence, Kind, Part, Verdict
 
 # What stands under a check that is not passed and is no fail, by its label.
@@ -11,6 +14,18 @@ OPTIONAL = {
     "advice": "This is advice. It does not change your grade.",
     "bonus": "This is a bonus. You lose nothing without it.",
 }
+
+
+_LINES_BEFORE = 8  # of a transcript, in sight above the turn that matters
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A turn as it stood on the screen, with the question on the line of its answer."""
+
+    prompt: str
+    sent: str | None
+    printed: str
 
 
 def label(check: CheckResult) -> str:
@@ -62,6 +77,46 @@ def central_turn(evidence: Evidence) -> int:
     """The index of the turn to keep in sight: the marked one, or else the last."""
     marked = marked_turn(evidence)
     return len(evidence.turns) - 1 if marked is None else marked
+
+
+def exchanges(evidence: Evidence) -> list[Exchange]:
+    """One for each turn. A reply's unfinished last line moves to the input that follows it."""
+    found, prompt = [], ""
+    for index, turn in enumerate(evidence.turns, 1):
+        printed, following = turn.printed, ""
+        answered = any(each.sent is not None for each in evidence.turns[index : index + 1])
+        # The marked reply stays whole: the fault may be in its last line.
+        if evidence.mode == "terminal" and answered and index - 1 != evidence.marked:
+            printed, _, following = printed.rpartition("\n")
+        found.append(Exchange(prompt[-600:], turn.sent, printed.strip("\n")))
+        prompt = following
+    return found
+
+
+def turns_in_sight(evidence: Evidence) -> tuple[int, int]:
+    """The start and end of the turns that a page shows unfolded."""
+    first = centre = central_turn(evidence)
+    room = _LINES_BEFORE
+    while first and (room := room - 1 - evidence.turns[first - 1].printed.count("\n")) >= 0:
+        first -= 1
+    return first, centre + 1 + (len(evidence.turns) == centre + 2)
+
+
+def by_label(checks: Iterable[CheckResult]) -> defaultdict[str, list[CheckResult]]:
+    groups = defaultdict(list)
+    for check in checks:
+        groups[label(check)].append(check)
+    return groups
+
+
+def open_cases(checks: Iterable[CheckResult]) -> list[list[CheckResult]]:
+    """The checks that wait for a person, with those that one cause holds as one case."""
+    cases: dict[tuple[bool, str], list[CheckResult]] = {}
+    for check in checks:
+        if check.is_pending:
+            shared = is_shared(check)
+            cases.setdefault((shared, cause_of(check) if shared else check.id), []).append(check)
+    return list(cases.values())
 
 
 def can_replay(check: CheckResult) -> bool:

@@ -3,19 +3,67 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from labgrader.reports import html
-from labgrader.reports.overview import Row
-from labgrader.results import CheckResult, Result, Verdict
+from labgrader.reports.evidence import first_fault, label
+from labgrader.reports.html.listings import Listings
+from labgrader.reports.overview import Cell, Row
+from labgrader.reports.rewriting import rewritten
+from labgrader.reports.sums import terms
+from labgrader.results import QUESTION, CheckResult, Kind, Result, Verdict
+from labgrader.text import plural
 
 # The folders of an absolute path; the file's own name may stay.
 _FOLDERS = re.compile(r"(?<![\w./…<])/[A-Za-z][\w.+@~-]{2,}/(?:[\w.+@~-]+/)*")
+_STORED = re.compile(r'<script type="application/json" id="result">(.*?)</script>', re.DOTALL)
+_INPUTS = ("sent", "args", "files")  # of evidence: the lab made them, and a replay needs them
 
 
 def feedback_page(result: Result, name: str, title: str, places: Iterable[str] = ()) -> str:
-    """`places` are folders of this machine that messages may mention."""
+    """The page as HTML. `places` are folders of this machine that messages may mention."""
+    shown = _for_student(result, places)
+    return html.render(
+        "feedback.html",
+        title=title,
+        name=name,
+        result=shown,
+        row=Row.of(result),
+        outcome=_outcome(result),
+        first=first_fault(shown.checks),
+        terms=terms(result),
+        code=Listings(shown),
+        stored=shown.model_dump(
+            mode="json", include={"format", "lab", "submission", "seed", "checks", "sources"}
+        ),
+    )
+
+
+def stored_result(page: str) -> str | None:
+    """The result that a feedback page carries for `replay`, as JSON."""
+    found = _STORED.search(page)
+    return found[1] if found else None
+
+
+def _outcome(result: Result) -> str:
+    if result.completion:
+        return "Hand in again: the staff ask for a completion."
+    if result.whole:
+        return "The course staff have graded your hand-in as a whole."
+    required = [check for check in result.checks if check.kind is Kind.REQUIRED]
+    failed = [check for check in required if check.verdict is Verdict.FAIL]
+    if not failed:
+        left = sum(check.verdict is not Verdict.PASS for check in required)
+        waiting = plural(left, "required check has", "required checks have")
+        return f"{waiting} no verdict." if left else "All required checks pass."
+    hidden = sum(check.hidden for check in failed)
+    unseen = f", and {plural(hidden, 'of them is', 'of them are')} hidden" if hidden else ""
+    verb = "fails" if len(failed) == 1 else "fail"
+    return f"{len(failed)} of {plural(len(required), 'required check')} {verb}{unseen}."
+
+
+def _for_student(result: Result, places: Iterable[str]) -> Result:
+    """A result made anew of what the student may see. Its notes and name may tell of others."""
     roots = [place for place in (result.origin, result.lab_path, *places) if place]
     roots = sorted((root for root in roots if "/" in root.strip("/")), key=len, reverse=True)
     secrets = [rf"(?<![\w/-]){re.escape(c.id)}(?![\w/-])" for c in result.checks if c.hidden]
@@ -27,43 +75,41 @@ def feedback_page(result: Result, name: str, title: str, places: Iterable[str] =
             text = re.sub(secret, "another check", text)
         return _FOLDERS.sub("…/", text)
 
-    # The result's own notes and its name stay out: both may name other students.
-    shown = result.for_student()
-    checks = [_rewritten(_for_student(check), scrub) for check in shown.checks]
-    return html.render("feedback.html", title=title, name=name, row=Row.of(shown), checks=checks)
+    checks = [check for check in result.for_student().checks if not check.id.startswith(QUESTION)]
+    tasks = {check.task for check in checks}
+    return Result(
+        lab=result.lab,
+        submission="your hand-in",
+        seed=result.seed,
+        checks=tuple(rewritten(_as_decided(check), scrub, _INPUTS) for check in checks),
+        sources=tuple(
+            source.model_copy(update={"passed_over": ()})
+            for source in result.sources
+            if source.task in tasks
+        ),
+        comments=tuple(comment.model_copy(update={"who": ""}) for comment in result.comments),
+        completion=result.completion,
+        deadline_note=result.deadline_note,
+        attempt=result.attempt,
+        attempts=result.attempts,
+    )
 
 
-def _for_student(check: CheckResult) -> CheckResult:
+def _as_decided(check: CheckResult) -> CheckResult:
     """Leave out what was written for the assistant, and what an assistant has overruled."""
     made = check.override
-    if made and made.stale:
-        return check.model_copy(update={"override": None}) if not check.is_pending else _open(check)
+    update: dict[str, object] = {"wordings": {}, "was": ()}
+    update["override"] = made.model_copy(update={"who": ""}) if made and not made.stale else None
     if check.is_pending:
-        return _open(check)
-    if not made or made.computed is check.verdict:
-        return check
-    seen = check.evidence
-    if seen and made.computed is Verdict.REVIEW and check.points < check.max_points:
-        seen = seen.model_copy(update={"detail": ""})  # the run shows what cost the points
-    else:
-        seen = None
-    return check.model_copy(update={"summary": "", "evidence": seen})
-
-
-def _open(check: CheckResult) -> CheckResult:
-    summary = "This was not decided. It does not change your grade."
-    update = {"summary": summary, "evidence": None, "notes": (), "override": None}
+        summary = "This was not decided. It does not change your grade."
+        if Cell.of(check).holds_grade:
+            summary = "The course staff have not decided this yet."
+        update |= {"summary": summary, "evidence": None, "notes": (), "parts": (), "override": None}
+    elif made and not made.stale and made.computed is not check.verdict:
+        lost = label(check) != "pass" or check.points < check.max_points
+        update |= {"summary": "", "evidence": None, "parts": ()}
+        if lost and check.evidence:  # the run shows what cost the points
+            update["evidence"] = check.evidence.model_copy(update={"detail": ""})
+        if lost and made.computed is Verdict.FAIL:
+            update |= {"summary": check.summary, "evidence": check.evidence, "parts": check.parts}
     return check.model_copy(update=update)
-
-
-def _rewritten(check: CheckResult, change: Callable[[str], str]) -> CheckResult:
-    """The check with every text in it changed, whichever fields it has."""
-
-    def visit(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: item if key == "rows" else visit(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [visit(item) for item in value]
-        return change(value) if isinstance(value, str) else value
-
-    return CheckResult.model_validate(visit(check.model_dump(mode="json")))

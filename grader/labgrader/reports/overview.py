@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from labgrader.results import (
+    QUESTION,
     CheckResult,
     CompletionRequest,
     Kind,
@@ -46,6 +47,11 @@ def cause_of(check: CheckResult) -> str:
     return check.cause or check.summary
 
 
+def is_shared(check: CheckResult) -> bool:
+    """Whether what keeps it open, such as an unreadable archive, may keep other checks open too."""
+    return check.verdict is Verdict.ERROR or (check.held and check.is_pending)
+
+
 @dataclass(frozen=True, slots=True)
 class Cell:
     """A check's outcome without its evidence."""
@@ -70,7 +76,7 @@ class Cell:
             exceeded = check.override is not None and check.override.exceeded
             what = "The grader gives more" if exceeded else "The code has changed"
             cause = f"{what} since it was overridden"
-        elif check.override and check.override.computed is not check.verdict:
+        elif check.override and (check.by_hand or check.override.computed is not check.verdict):
             cause = check.override.why
         return cls(
             id=check.id,
@@ -82,7 +88,7 @@ class Cell:
             cause=cause,
             overridden=check.override is not None,
             stale=stale,
-            shared=check.verdict is Verdict.ERROR or (check.held and check.is_pending),
+            shared=is_shared(check),
             why=check.override.why if check.override else "",
         )
 
@@ -138,6 +144,14 @@ class Row:
         )
 
     @property
+    def sections(self) -> set[str]:
+        return {student.section for student in self.students if student.section}
+
+    @property
+    def groups(self) -> set[str]:
+        return {student.group for student in self.students if student.group}
+
+    @cached_property
     def cases(self) -> list[tuple[Cell, ...]]:
         """The checks that do not pass, grouped so that those with a shared cause are one case."""
         groups: dict[tuple[bool, str], tuple[Cell, ...]] = {}
@@ -147,7 +161,7 @@ class Row:
                 groups[key] = (*groups.get(key, ()), cell)
         return list(groups.values())
 
-    @property
+    @cached_property
     def status(self) -> str:
         """`graded`; `pending` on a person; or `not graded`, through no fault of the student's."""
         holding = {cell.verdict for cell in self.cells if cell.holds_grade}
@@ -206,6 +220,15 @@ class Cause:
     submissions: tuple[str, ...]
 
 
+def by_check(causes: Iterable[Cause]) -> list[tuple[int, list[Cause]]]:
+    """Each check's causes and how many they concern in all: most first, and advice last."""
+    checks: dict[str, list[Cause]] = {}
+    for cause in causes:
+        checks.setdefault(cause.check, []).append(cause)
+    counted = [(sum(len(c.submissions) for c in each), each) for each in checks.values()]
+    return sorted(counted, key=lambda each: (each[1][0].kind is Kind.ADVICE, -each[0]))
+
+
 @dataclass(frozen=True)
 class Column:
     """How the class did on one check."""
@@ -257,7 +280,7 @@ class Overview:
                 if cell.id not in columns:
                     columns[cell.id] = Column(cell.id, cell.title, cell.kind, Counter())
                 columns[cell.id].verdicts[cell.verdict] += 1
-        return tuple(columns.values())
+        return tuple(c for c in columns.values() if not c.id.startswith(QUESTION))
 
     @cached_property
     def failures(self) -> tuple[Cause, ...]:

@@ -1,32 +1,61 @@
 "use strict";
 // The table of submissions by checks. Students' text is only ever set as text.
-const { checks, kinds, outcomes, rows } = JSON.parse(document.getElementById("data").textContent);
+const data = document.getElementById("data");
+const { checks, kinds, outcomes, rows } = JSON.parse(data.textContent);
 const BATCH = 200; // rows drawn at a time, so that thousands stay quick
 const body = document.querySelector("#matrix tbody");
-const [search, show, rest] = ["search", "show", "rest"].map((id) => document.getElementById(id));
-const view = { sort: "name", down: false, search: "", show: "all" };
-Object.assign(view, JSON.parse(remembered("sessionStorage", location.pathname) || "{}"));
+const [search, rest, table] = ["search", "rest", "submissions"].map((id) => document.getElementById(id));
+const scroller = document.querySelector(".scroll");
+const controls = document.querySelectorAll("[data-filter]");
+// The view outlives the page, for Back, a refresh, and "next" on a submission's page.
+const view = { sort: "name", down: false, search: "", fault: "", check: "", section: "", group: "", show: "" };
+const before = JSON.parse(remembered("sessionStorage", location.pathname) || "{}");
+Object.assign(view, before.view);
 let listed = [];
+let visited = before.visited;
 
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const known = outcomes.map(([verdict, cause, overridden, points]) => ({ verdict, cause, overridden, points }));
+// Unicode does not take these for a plain letter with a mark.
+const PLAIN = { ø: "o", æ: "ae", œ: "oe", ß: "ss", đ: "d", ð: "d", þ: "th", ł: "l", ı: "i" };
+const SPELT_OUT = { ø: "oe", ö: "oe", ä: "ae", å: "aa", ü: "ue" };
+const spelt = (text, letters) => text.normalize().toLowerCase().replace(/[^ -~]/g, (c) => letters[c] ?? c);
+const plain = (text) => spelt(text.normalize("NFKD").replace(/\p{M}/gu, ""), PLAIN);
+const holds = (text, query) => query.every((word) => text.includes(word));
+
+const known = outcomes.map(([verdict, cause, overridden]) => ({ verdict, cause, overridden, words: plain(cause) }));
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 rows.sort((a, b) => byName(a.name, b.name));
 for (const row of rows) {
   row.cells = row.cells.map((index) => known[index]);
-  const faults = row.cells.flatMap((cell, column) =>
-    cell && !["pass", "skipped"].includes(cell.verdict) ? [checks[column], cell.cause] : []);
-  row.words = plain([row.name, row.students, row.ids, ...faults].join(" "));
+  const who = `${row.name} ${row.students} ${row.ids}`;
+  row.words = plain(`${who} ${spelt(who, SPELT_OUT)}`);
 }
 
+// Each is given a row, and its cells: all of them, or that of the chosen check.
+const isOpen = (cell) => ["review", "error"].includes(cell?.verdict);
 const filters = {
-  all: () => true,
-  open: (row) => row.cells.some((cell) => ["review", "error"].includes(cell?.verdict)),
-  failing: (row) => row.failed,
-  passing: (row) => row.passed,
-  overridden: (row) => row.cells.some((cell) => cell?.overridden),
+  "": () => true,
+  open: (row, cells) => cells.some(isOpen) || (!view.check && row.status !== "graded"),
+  failing: (row, cells) => (view.check ? cells[0]?.verdict === "fail" : row.failed),
+  passing: (row, cells) => (view.check ? cells[0]?.verdict === "pass" : row.passed),
+  overridden: (row, cells) => cells.some((cell) => cell?.overridden),
   late: (row) => row.late,
 };
+
+function matching() {
+  const [names, fault] = [view.search, view.fault].map((text) => plain(text).match(/\S+/g) ?? []);
+  const column = checks.indexOf(view.check);
+  const isFault = (cell) => cell && cell.verdict !== "skipped" && holds(cell.words, fault);
+  return rows.filter((row) => {
+    const cells = view.check ? [row.cells[column]] : row.cells;
+    return filters[view.show](row, cells) && holds(row.words, names)
+      && (!fault.length || cells.some(isFault))
+      && (!view.section || row.sections.includes(view.section))
+      && (!view.group || row.groups.includes(view.group));
+  });
+}
+
+const linkTo = (row, check = view.check) => row.link + (check && data.dataset.toCheck + encodeURI(check));
+
 const WORST_FIRST = ["fail", "review", "error", "skipped", "pass", undefined];
 
 function sorted(some) {
@@ -44,7 +73,7 @@ function add(parent, tag, properties = {}) {
 function drawRow(row) {
   const line = add(body, "tr");
   const head = add(line, "th", { scope: "row", title: `${row.name} ${row.students}`.trim() });
-  add(head, "a", { href: row.link, textContent: row.name, tabIndex: -1 });
+  add(head, "a", { href: linkTo(row), textContent: row.name, tabIndex: -1 });
   if (row.late) add(head, "span", { className: "tag late", textContent: "late", title: row.late });
   if (row.students) add(head, "small", { textContent: row.students });
   add(line, "td", {
@@ -53,12 +82,12 @@ function drawRow(row) {
     title: row.status,
   });
   row.cells.forEach((cell, column) => {
-    const place = add(line, "td");
+    const place = add(line, "td", { className: checks[column] === view.check ? "chosen" : "" });
     if (!cell) return;
     const verdict = cell.verdict + (cell.overridden ? ", overridden" : "");
     add(place, "a", {
       className: `cell ${cell.verdict} ${kinds[column]}${cell.overridden ? " overridden" : ""}`,
-      href: `${row.link}#${encodeURI(checks[column])}`,
+      href: linkTo(row, checks[column]),
       title: `${checks[column]}: ${verdict}\n${cell.cause}`.trim(),
       tabIndex: -1,
     });
@@ -73,8 +102,11 @@ function drawMore() {
 }
 
 function draw() {
-  const words = plain(view.search).split(/\s+/);
-  listed = sorted(rows.filter((row) => filters[view.show](row) && words.every((word) => row.words.includes(word))));
+  for (const control of controls) {
+    control.value = view[control.id];
+    view[control.id] = control.value; // a remembered choice may be gone
+  }
+  listed = sorted(matching());
   body.replaceChildren();
   drawMore();
   body.querySelector("a")?.setAttribute("tabindex", "0"); // the table is one stop for Tab
@@ -83,12 +115,44 @@ function draw() {
     const order = view.down ? "descending" : "ascending";
     button.parentNode.setAttribute("aria-sort", button.dataset.sort === view.sort ? order : "none");
   }
-  remembered("sessionStorage", location.pathname, JSON.stringify(view));
+}
+
+function remember() {
+  const place = { drawn: body.rows.length, top: scroller.scrollTop, left: scroller.scrollLeft, y: scrollY };
+  remembered("sessionStorage", location.pathname, JSON.stringify({ view, place, visited }));
+}
+
+function restore() {
+  const { drawn, top, left, y } = before.place;
+  const index = listed.findIndex((row) => row.link === visited);
+  while (body.rows.length < Math.min(Math.max(drawn, index + 1), listed.length)) drawMore();
+  scroller.scrollTo(left, top);
+  scrollTo(0, y);
+  body.rows[index]?.querySelector("a").focus();
+}
+
+// A submission's page comes here to learn which is next. True if there is one.
+function passOn() {
+  const [, way, link] = location.hash.match(/^#(after|before)=(.*)/) ?? [];
+  if (!way) return false;
+  const order = listed.some((row) => row.link === link) ? listed : rows;
+  const next = order[order.findIndex((row) => row.link === link) + (way === "after" ? 1 : -1)];
+  visited = next?.link ?? link;
+  if (!next) history.replaceState(null, "", location.pathname);
+  else {
+    remembered("sessionStorage", location.pathname, JSON.stringify({ ...before, visited }));
+    location.replace(linkTo(next));
+  }
+  return Boolean(next);
 }
 
 function change(changes) {
   Object.assign(view, changes);
+  visited = undefined;
   draw();
+  scroller.scrollTop = 0;
+  table.classList.add("searched");
+  if (!("sort" in changes)) table.scrollIntoView();
 }
 
 function move(down, right) {
@@ -111,13 +175,34 @@ search.addEventListener("keydown", (event) => {
   event.preventDefault();
   move(0, 0);
 });
-search.addEventListener("input", () => change({ search: search.value }));
-show.addEventListener("change", () => change({ show: show.value }));
+for (const control of controls) {
+  control.addEventListener("input", () => change({ [control.id]: control.value }));
+}
+for (const link of document.querySelectorAll("[data-show]")) {
+  const others = { search: "", fault: "", section: "", group: "" };
+  link.addEventListener("click", () => change({ ...others, ...link.dataset }));
+}
+body.addEventListener("click", (event) => (visited = listed[event.target.closest("tr").sectionRowIndex].link));
+addEventListener("beforeprint", () => {
+  while (body.rows.length < listed.length) drawMore();
+});
 rest.addEventListener("click", drawMore);
 for (const button of document.querySelectorAll("[data-sort]")) {
   const sort = button.dataset.sort;
   button.addEventListener("click", () => change({ sort, down: view.sort === sort && !view.down }));
 }
-search.value = view.search;
-show.value = view.show;
+for (const part of ["section", "group"]) {
+  const [control, names] = [document.getElementById(part), new Set(rows.flatMap((row) => row[`${part}s`]))];
+  for (const name of [...names].sort(byName)) control.add(new Option(name, name));
+  control.hidden = !names.size;
+}
 draw();
+if (!passOn()) {
+  addEventListener("pagehide", remember);
+  const followed = location.hash && performance.getEntriesByType("navigation")[0].type === "navigate";
+  if (before.place && !followed) {
+    history.scrollRestoration = "manual";
+    table.classList.add("searched");
+    restore();
+  }
+}

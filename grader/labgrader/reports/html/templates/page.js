@@ -18,7 +18,18 @@ function switchTheme() {
   remembered("localStorage", "labgrader-theme", root.dataset.theme);
 }
 root.dataset.theme = remembered("localStorage", "labgrader-theme") || "";
-document.getElementById("theme").addEventListener("click", switchTheme);
+document.addEventListener("click", (event) => event.target.id === "theme" && switchTheme());
+
+// Commands name the folder that this page lies in now.
+if (location.protocol === "file:") {
+  const bytes = Uint8Array.from(unescape(location.pathname), (byte) => byte.charCodeAt(0));
+  const steps = new TextDecoder().decode(bytes).replace(/^\/(?=[A-Za-z]:)/, "").split("/");
+  const folder = steps.slice(0, document.getElementById("up") ? -2 : -1);
+  for (const place of document.querySelectorAll("[data-path]")) {
+    const path = [...folder, place.dataset.path || []].flat().join("/");
+    place.textContent = /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", `'"'"'`)}'`;
+  }
+}
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest(".copy");
@@ -46,19 +57,21 @@ addEventListener("load", revealTarget);
 
 function moveToStop(step) {
   const stops = [...document.querySelectorAll("[data-stop]")];
-  const here = stops.indexOf(document.activeElement.closest("details")?.querySelector("summary"));
+  const here = stops.indexOf(document.activeElement.closest(".check, .file")?.querySelector("summary"));
   stops[Math.max(0, here + step)]?.focus();
 }
 
 const keys = {
   t: switchTheme,
   u: () => document.getElementById("up")?.click(),
+  n: () => document.getElementById("next")?.click(),
+  b: () => document.getElementById("previous")?.click(),
   j: () => moveToStop(1),
   k: () => moveToStop(-1),
 };
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  if (!keys[event.key]) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
+  if (event.target.matches("input:not([type=checkbox]), select, textarea")) return;
   event.preventDefault();
-  keys[event.key]();
+  keys[event.key](event);
 });
