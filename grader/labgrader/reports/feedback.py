@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
+from pydantic import ValidationError
+
+from labgrader.errors import InputError
 from labgrader.reports import html
 from labgrader.reports.evidence import first_fault, label
 from labgrader.reports.html.listings import Listings
 from labgrader.reports.overview import Cell, Row
 from labgrader.reports.rewriting import rewritten
 from labgrader.reports.sums import terms
-from labgrader.results import QUESTION, CheckResult, Kind, Result, Verdict
-from labgrader.text import plural
+from labgrader.results import FORMAT, QUESTION, CheckResult, Kind, Result, Verdict
+from labgrader.text import decode_file, plural
 
 # The folders of an absolute path; the file's own name may stay.
 _FOLDERS = re.compile(r"(?<![\w./…<])/[A-Za-z][\w.+@~-]{2,}/(?:[\w.+@~-]+/)*")
@@ -39,10 +43,22 @@ def feedback_page(result: Result, name: str, title: str, places: Iterable[str] =
     )
 
 
-def stored_result(page: str) -> str | None:
-    """The result that a feedback page carries for `replay`, as JSON."""
-    found = _STORED.search(page)
-    return found[1] if found else None
+def read_feedback(path: Path) -> Result:
+    """The result that a feedback page carries for `replay`. Raises InputError."""
+    try:
+        found = _STORED.search(decode_file(path.read_bytes()))
+        result = Result.model_validate_json(found[1] if found else "")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValidationError as error:
+        raise InputError(
+            f"{path}: not a feedback page that can be replayed. Download the file itself from "
+            "the course site, not a preview of it."
+        ) from error
+    if result.format > FORMAT:
+        raise InputError(f"{path}: format {result.format} needs a newer labgrader.")
+    # A page comes from outside, and must not choose the code that is loaded as its lab.
+    return result.model_copy(update={"lab_path": None, "origin": None})
 
 
 def _outcome(result: Result) -> str:

@@ -67,15 +67,20 @@ def check_lines(check: CheckResult) -> Iterator[Text]:
 
 
 def evidence_lines(evidence: Evidence) -> Iterator[Text]:
-    runs = [evidence, evidence.compared] if evidence.compared else [evidence]
-    for run, fallback in zip(runs, ("This run", "Compared with"), strict=False):
-        if run.caption or evidence.compared:
-            yield Text(f"{(run.caption or fallback).rstrip('.:')}:", "bold")
+    for run in filter(None, (evidence, evidence.compared)):
+        yield from run_heading(evidence, run)
         yield from _run_lines(run)
     if place := evidence.location:
         yield Text.assemble((f"{place.path}:{place.line}: ", "bold"), place.text.strip())
     for line in evidence.detail.splitlines():
         yield Text.assemble(("| ", "dim"), line)
+
+
+def run_heading(evidence: Evidence, run: Evidence) -> Iterator[Text]:
+    """A line that says which of the evidence's runs follows, if that needs saying."""
+    if run.caption or evidence.compared:
+        caption = run.caption or ("This run" if run is evidence else "Compared with")
+        yield Text(f"{caption.rstrip('.:')}:", "bold")
 
 
 def _run_lines(run: Evidence) -> Iterator[Text]:
@@ -120,7 +125,9 @@ def turn_lines(
     """An input and at most `most` lines of the reply. A marked turn shows without colour too."""
     if turn.sent is not None:
         mark = ("   <-- look here" if marked else "", "bold red")
-        yield Text.assemble((_PROMPTS[mode], "dim"), (shown_input(turn.sent), "bold cyan"), mark)
+        yield Text.assemble(
+            (_PROMPTS.get(mode, "given: "), "dim"), (shown_input(turn.sent), "bold cyan"), mark
+        )
     lines = [line.rstrip() for line in turn.printed.splitlines() if line.strip()]
     if most and len(lines) > most:
         half = most // 2
