@@ -216,15 +216,13 @@ class Sibling:
 
 def siblings(trial: Trial, judge: str) -> Iterator[Sibling]:
     """The check's other steps with this judge, whose answers a program might print all at once."""
-    checks = trial.program.context.task.checks.values()
-    for check in (c for c in checks if any(s is trial.scenario for s in c.scenarios)):
-        for scenario in (s for s in check.scenarios if s.files == trial.scenario.files):
-            lines: tuple[str, ...] = ()
-            for step in scenario.all_steps:
-                first = len(lines) + bool(step.send)
-                lines += step.send
-                if step is not trial.step and judge in step.expect:
-                    yield Sibling(lines, first, scenario.args, step.expect[judge])
+    for scenario in (each for each in trial.scenarios if each.files == trial.scenario.files):
+        lines: tuple[str, ...] = ()
+        for step in scenario.all_steps:
+            first = len(lines) + bool(step.send)
+            lines += step.send
+            if step is not trial.step and judge in step.expect:
+                yield Sibling(lines, first, scenario.args, step.expect[judge])
 
 
 def tells_apart(

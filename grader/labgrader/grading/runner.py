@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from labgrader.dialogue.questions import fill_in_given
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Outcome, Tried
@@ -156,6 +157,7 @@ class CheckRunner:
         program = trial.program
         program.forget_run()
         try:
+            fill_in_given(trial)
             for step_number, step in enumerate(trial.scenario.all_steps):
                 trial.step_number = step_number
                 for judge, settings in step.expect.items():

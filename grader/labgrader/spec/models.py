@@ -15,6 +15,7 @@ from pydantic import (
 from labgrader.results import Kind
 from labgrader.spec.base import Lines, Spec, listed
 from labgrader.spec.languages import LanguageSpec
+from labgrader.spec.questions import ShortAnswer, ShortQuestion, check_examples, check_given
 
 FORMAT = 1
 
@@ -95,6 +96,8 @@ class Step(Spec):
 class Scenario(Step):
     """One fresh run of the program: a single step, or several under `steps`."""
 
+    given: dict[str, str] = {}
+    """A value for each of the task's `questions`. They are typed first, as the program asks."""
     steps: tuple[Step, ...] = ()
     """Steps taken one after another in the same run."""
     args: Lines = ()
@@ -110,7 +113,7 @@ class Scenario(Step):
 
     @property
     def all_steps(self) -> tuple[Step, ...]:
-        own = self.send or self.call or self.query or self.expect
+        own = self.given or self.send or self.call or self.query or self.expect
         return (self, *self.steps) if own else self.steps
 
 
@@ -188,8 +191,26 @@ class Task(Spec):
     """Python packages that the programs may import, as pip takes them."""
     limits: LimitsSpec = LimitsSpec()
     """What each run may use."""
+    questions: dict[Name, ShortQuestion] = {}
+    """What the program asks for, by name. It may ask in any order, and ask other things too."""
+    answers: dict[Name, ShortAnswer] = {}
+    """The numbers that it works out from them, by name. The judge `computes` checks one."""
+    examples: tuple[dict[str, str], ...] = ()
+    """Each gives a value for every question, and the right answers. They reveal the order."""
     checks: Annotated[dict[Name, Check], Field(min_length=1)]
     """Each check by its name, in the order in which they run."""
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Task:
+        check_examples(self.questions, self.answers, self.examples)
+        for name, check in self.checks.items():
+            for scenario in (each for each in check.scenarios if each.given):
+                check_given(self.questions, list(scenario.given), f"`given` in `{name}`")
+            for step in (step for each in check.scenarios for step in each.all_steps):
+                answer = getattr(step.expect.get("computes"), "answer", None)
+                if answer is not None and answer not in self.answers:
+                    raise ValueError(f"`{name}` computes `{answer}`, which is not in `answers`")
+        return self
 
     @property
     def language(self) -> str:

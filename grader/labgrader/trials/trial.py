@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -38,6 +38,10 @@ class Trial:
     ) -> None:
         self.program, self.scenario = program, scenario
         self.random = random.Random(seed)
+        self.task_random = random.Random(seed.partition("/")[0])  # the same in all its checks
+        checks = (check.scenarios for check in program.context.task.checks.values())
+        own = (each for each in checks if any(other is scenario for other in each))
+        self.scenarios: Sequence[Scenario] = next(own, ())  # all those of its check
         self.notes: list[str] = []
         self.shown: Evidence | None = None
         self.parts: list[tuple[str, Finding | None]] = []

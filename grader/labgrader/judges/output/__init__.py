@@ -1,6 +1,7 @@
 """Judges of what a program prints, writes and answers."""
 
 from labgrader.judges.output.answers import answer
+from labgrader.judges.output.computed import computes
 from labgrader.judges.output.drawn import pictures
 from labgrader.judges.output.endings import exit, file, waits
 from labgrader.judges.output.modelled import as_model
@@ -11,6 +12,7 @@ __all__ = [
     "answer",
     "any_order",
     "as_model",
+    "computes",
     "exit",
     "file",
     "lines",

@@ -29,9 +29,14 @@ def language():
 
 
 @pytest.fixture
-def lab_with(tmp_path, language):
+def task_keys():
+    return ""
+
+
+@pytest.fixture
+def lab_with(tmp_path, language, task_keys):
     def load(check):
-        text = LAB.replace("language: script", f"language: {language}")
+        text = LAB.replace("language: script", f"language: {language}{task_keys}")
         text += textwrap.indent(textwrap.dedent(check), " " * 8)
         (tmp_path / "lab.yaml").write_text(text, encoding="utf-8")
         return load_lab(tmp_path)
