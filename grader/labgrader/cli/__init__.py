@@ -26,6 +26,13 @@ _COMMANDS = {
     "list": "List the labs, or the checks of one.",
     "doctor": "Say what this machine can grade, and what it lacks.",
 }
+_RUNS_NO_CODE = ("review", "override", "extend", "export", "term", "serve")
+_ONLY_ON_UNIX = ("fcntl", "pty", "pwd", "resource", "termios")
+_NEEDS_WSL = """\
+Running students' programs needs Linux or macOS. On Windows, use WSL:
+  1. In PowerShell, as administrator, run `wsl --install`, and restart.
+  2. Open Ubuntu from the Start menu, and set up labgrader there.
+A kit's dev container works too. These commands work here as they are: """
 
 
 def _spare_start_and_end() -> None:
@@ -43,6 +50,8 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         _spare_start_and_end()
+        if cmd_name not in _RUNS_NO_CODE:
+            importlib.import_module("termios")  # so that Windows stops here, and nowhere odder
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
@@ -58,6 +67,11 @@ class _Commands(click.Group):
 
             click.echo(printable(str(error)), err=True)
             ctx.exit(2 if isinstance(error, InputError) else 3)
+        except ImportError as error:
+            if error.name not in _ONLY_ON_UNIX:
+                raise
+            click.echo(f"{_NEEDS_WSL}{', '.join(_RUNS_NO_CODE)}.", err=True)
+            ctx.exit(3)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)

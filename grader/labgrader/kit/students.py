@@ -17,7 +17,12 @@ OWN = ".labgrader"  # no source is looked for in a folder of this name
 
 # Where the starter code has such a file too, ours is added to its end.
 _APPENDED = {"Makefile": "Makefile", "README.md": "README.md", ".gitignore": "gitignore"}
-_WORKFLOWS = {".github/workflows/check.yml": "github.yml", ".gitlab-ci.yml": "gitlab.yml"}
+_UNLESS_GIVEN = {
+    ".github/workflows/check.yml": "github.yml",
+    ".gitlab-ci.yml": "gitlab.yml",
+    ".devcontainer/devcontainer.json": "devcontainer.json",
+    ".devcontainer/Dockerfile": "Dockerfile",
+}
 
 
 def student_kit(lab: Lab) -> Files:
@@ -40,7 +45,7 @@ def student_kit(lab: Lab) -> Files:
     for name, template in _APPENDED.items():
         theirs = f"{decode_file(work[name]).rstrip()}\n\n".encode() if name in work else b""
         work[name] = theirs + rendered(template, **values)
-    for name, template in _WORKFLOWS.items():
+    for name, template in _UNLESS_GIVEN.items():
         work.setdefault(name, rendered(template, **values))
     own = {
         wheel_name: wheel,

@@ -141,7 +141,9 @@ class Session(Process):
             try:
                 late = b"".join(self._replies_to(keyboard.keys_for(self._writer, " "), self.limits))
                 now = self.status
-                self.missed_input |= bool(late) or not (now.waiting or now.stop is Stop.IDLE)
+                self.missed_input |= bool(read_screen(late)) or not (
+                    now.waiting or now.stop is Stop.IDLE
+                )
             except GraderError:
                 self.missed_input = True
             self.status = seen
@@ -159,7 +161,7 @@ class Session(Process):
     def _turn(self, sent: str | None, chunks: Iterator[bytes], limits: Limits) -> Reply:
         cpu_before = self.status.cpu
         late = self._read() if self.status.stop is Stop.QUIET and self.is_current else b""
-        self.missed_input |= bool(late)
+        self.missed_input |= bool(read_screen(late))
         frames: tuple[str, ...] = ()
         if limits.frames:
             frames, data, goes_on = read_frames(chunks, limits.frames)

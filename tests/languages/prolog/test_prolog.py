@@ -1,5 +1,6 @@
 """Prolog in a teacher's own lab: the judges of queries, bad input, replay and coverage."""
 
+import re
 import textwrap
 
 import pytest
@@ -109,6 +110,57 @@ def test_a_bad_load_fails_with_its_line(grade, second, rest):
     assert checks["double"].verdict == rest
 
 
+@pytest.mark.parametrize(
+    ("source", "line", "said"),
+    [
+        ("a(1)\na(2).", 1, "A full stop seems"),
+        ("a(1).\nb(X) :-\n  a(X)  % done.\n\n% next\nc('.') :- a(_).", 3, "A full stop seems"),
+        ("a(1).\nb(X) :-\n  a(X)\n", 3, "A full stop seems"),
+        ("b(X) :-\n  X is\n    1 + 2\n  a(X).", 3, "A comma seems"),
+        ("b(X) :-\n  a(X).\n  a(X), a(X).", 2, "use a comma"),
+        ("b(X) :-\n  a(X),\nc(X) :- a(X).", 2, "use a full stop"),
+        ("b([1,\n  2\n  3]).", 2, "closing bracket"),
+        ("a(1).\nb(X) :- a (X) X.", 2, "a.pl:2: Syntax error"),
+    ],
+)
+def test_a_slip_in_punctuation_is_explained_at_its_line(grade, source, line, said):
+    load = grade("load: {expect: builds}", source)["load"]
+    assert said in load.summary and load.evidence.location.line == line
+
+
+def test_codes_are_shown_as_text_only_where_text_is_codes(grade):
+    checks = """
+        codes: {query: 'set_prolog_flag(double_quotes, codes), n(X)', expect: {solution: X = 1}}
+        plain: {query: n(X), expect: {solution: X = 1}}
+    """
+    found = grade(checks, "n([[72,105], [40,50], '[72,105]']).")
+    assert """X = ["Hi",[40,50],'[72,105]']""" in found["codes"].summary
+    assert "X = [[72,105]," in found["plain"].summary
+
+
+@pytest.mark.parametrize(
+    ("check", "source"),
+    [
+        ("query: a, expect: succeeds", "a :- atom_length(_, _)."),
+        ("query: '_X', expect: succeeds", "a."),
+        ("query: a, expect: succeeds", "a :- listing(b), fail.\nb :- halt."),
+        ("query: a, expect: succeeds", "a :- catch(b, E, print_message(error, E)), fail."),
+        (
+            "query: a, expect: succeeds",
+            ":- initialization(b).\n:- consult(none).\n:- X is Y.\na:-b.",
+        ),
+        ("send: '1.', expect: {number: 2}", "main :- read(X), Z is Y + X."),
+        ("send: '1.', expect: {number: 2}", "start :- true."),
+        ("send: '1.', expect: {number: 2}", ":- initialization(main).\nmain :- b."),
+    ],
+)
+def test_nothing_of_ours_shows(grade, check, source):
+    found = grade(f"c: {{{check}}}", source)["c"]
+    assert found.verdict == "fail"
+    shown = found.model_dump_json()
+    assert not re.search(r"labgrader|/box|/app|/run/|harness|terminal\.pl|-g main", shown), shown
+
+
 def test_printing_and_reading_leave_the_protocol_alone(grade):
     noise = """format(user_error, '{"died": 1}~n', []), writeln('{}'), told, read(_), get_char(_)"""
     source = f"noise :- {noise}.\n:- noise.\n:- fail.\ndouble(X, Y) :- noise, Y is 2 * X.\n"
@@ -138,6 +190,18 @@ def test_a_program_on_a_terminal(grade, start):
     checks = "load: {expect: builds}\nsum: {send: '21.', expect: {number: 42}}"
     source = f"{start}\nmain :- read(X), Y is 2 * X, writeln(Y), halt.\n"
     assert [check.verdict for check in grade(checks, source).values()] == ["pass", "pass"]
+
+
+def test_on_a_terminal_only_an_error_in_main_is_a_crash(grade):
+    source = (
+        ":- initialization(absent).\n:- initialization(main).\nunused(Singleton).\n"
+        "main :- read(X), Y is 2 * X, writeln(Y)."
+    )
+    found = grade(
+        "a: {send: '4.', expect: {number: 8}}\nb: {send: x., expect: {number: 0}}", source
+    )
+    assert found["a"].verdict == "pass" and "uncaught exception" in found["b"].summary
+    assert "Singleton" not in found["b"].evidence.turns[0].printed
 
 
 def test_clauses_never_entered(prepare):

@@ -2,7 +2,7 @@
 LABGRADER := .venv/bin/labgrader
 CHECK_WORK := $(LABGRADER) check .labgrader/lab . $(addprefix --task=,$(TASK))
 
-.PHONY: check watch coverage doctor setup
+.PHONY: check watch coverage replay doctor setup
 
 check: setup
 	@$(CHECK_WORK)
@@ -12,6 +12,9 @@ watch: setup
 
 coverage: setup
 	@$(CHECK_WORK) --coverage
+
+replay: setup
+	@$(LABGRADER) replay "$(FILE)" "$(CHECK)" --lab .labgrader/lab --on .
 
 doctor: setup
 	@$(LABGRADER) doctor .labgrader/lab

@@ -3,6 +3,10 @@ check:
   timeout: 20 minutes
   variables:
     GIT_DEPTH: "0"
+  cache:
+    key: labgrader
+    paths: [.venv]
+    when: always
   script:
     - |
       {{ setup | shell }}

@@ -2,6 +2,7 @@
 # Sets up labgrader in ./.venv, and installs the tools that are missing.
 #
 #   sh setup.sh PACKAGE [TOOL]...
+#   sh setup.sh --tools TOOL...      installs only the tools, as for a container's image
 #
 # PACKAGE is a wheel, or `.` or `.[extra]` for a checkout. When all is in place, this prints nothing.
 # A tool that cannot be had is no reason to stop: only the checks that need it give `error`.
@@ -19,6 +20,9 @@ bwrap      bubblewrap           bubblewrap                bubblewrap  bubblewrap
 javac      default-jdk-headless java-latest-openjdk-devel jdk-openjdk java-devel            openjdk17-jdk    openjdk
 java       default-jdk-headless java-latest-openjdk-devel jdk-openjdk java-devel            openjdk17-jdk    openjdk
 perl       perl                 perl                      perl        perl                  perl             perl
+ghc        ghc                  ghc                       ghc         ghc                   ghc              ghc
+valgrind   valgrind             valgrind                  valgrind    valgrind              valgrind         -
+make       make                 make                      make        make                  make             -
 git        git                  git                       git         git                   git              git
 chromium   chromium             chromium                  chromium    chromium              chromium         -
 actionlint -                    -                         actionlint  -                     -                actionlint
@@ -34,6 +38,14 @@ brew    brew install
 
 say() { printf '%s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null 2>&1; }
+
+system=$(uname)
+case $system in MINGW* | MSYS* | CYGWIN*)
+    say "On Windows, use WSL: in PowerShell, as administrator, run \`wsl --install\`, and restart."
+    say "Then open Ubuntu from the Start menu, and run this again there."
+    exit 3
+    ;;
+esac
 
 manager=
 for name in apt-get dnf pacman zypper apk brew; do
@@ -89,19 +101,28 @@ tell_how() {
     [ "$manager" != apt-get ] || refresh="${sudo}apt-get update && "
     [ -z "$packages" ] || say "    $refresh$sudo$installer $packages"
     for each in "$@"; do
-        [ -n "$(packages_of "$each")" ] ||
-            say "    (no package is known for this system: install $each by hand)"
+        case $system:$each in
+        Darwin:g++ | Darwin:gcc) say "    xcode-select --install" ;;
+        *) [ -n "$(packages_of "$each")" ] ||
+            say "    (no package is known for this system: install $each by hand)" ;;
+        esac
     done
 }
 
 is_new_enough() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
 
 find_python() {
-    for python in python3 python3.13 python3.12 python3.11 python3.10 /usr/bin/python3 \
+    for python in python3 python3.14 python3.13 python3.12 python3.11 python3.10 /usr/bin/python3 \
         "${PYENV_ROOT:-${HOME:-}/.pyenv}"/versions/3.1[0-9]*/bin/python3; do
         is_new_enough "$python" && "$python" -c 'import ensurepip, venv' 2>/dev/null && return
     done
     return 1
+}
+
+# An environment holds its own full path and its Python's version, so a move or an upgrade ends it.
+environment_works() {
+    .venv/bin/python -c 'import sys, pip; sys.exit(sys.version_info < (3, 10))' 2>/dev/null &&
+        [ "$(cat .venv/made-in 2>/dev/null || printf '%s' "$here")" = "$here" ]
 }
 
 make_environment() {
@@ -113,6 +134,7 @@ make_environment() {
         tell_how "$wanted" $absent
         exit 3
     fi
+    environment_works && return # one from a CI's cache lacked only its Python
     if [ -e .venv ] && [ ! -f .venv/made-in ]; then
         say ".venv is not from this script, and has no Python 3.10 or newer with pip."
         say "Move it away, then try again."
@@ -139,12 +161,8 @@ END
 }
 
 install_package() {
-    # An environment holds its own full path, so one that was moved or copied is made anew.
     here=$(pwd -P)
-    if ! is_new_enough .venv/bin/python || [ ! -e .venv/bin/pip ] ||
-        [ "$(cat .venv/made-in 2>/dev/null || printf '%s' "$here")" != "$here" ]; then
-        make_environment
-    fi
+    environment_works || make_environment
     case $1 in
     *.whl) mark="$(cksum <"$1") $1" editable= ;;
     *) mark="$(cksum <pyproject.toml) $1" editable=-e ;;
@@ -165,9 +183,12 @@ install_package() {
 }
 
 is_there() {
-    case $1 in
-    chromium) has chromium || has google-chrome ;;
-    bwrap) has bwrap || [ "$(uname)" != Linux ] ;;
+    case $system:$1 in
+    *:chromium) has chromium || has google-chrome ;;
+    Darwin:bwrap | Darwin:valgrind) ;; # there are none for a Mac
+    # A Mac has stand-ins of these names, which only offer to install the tools.
+    Darwin:g++ | Darwin:gcc) xcode-select -p >/dev/null 2>&1 ;;
+    Darwin:java | Darwin:javac) javac -version >/dev/null 2>&1 ;;
     *) has "$1" || [ -x ".venv/bin/$1" ] ;;
     esac
 }
@@ -188,12 +209,12 @@ package=$1
 shift
 absent=
 for tool in "$@"; do is_there "$tool" || absent="$absent $tool"; done
-install_package "$package"
+[ "$package" = --tools ] || install_package "$package"
 missing=
 for tool in "$@"; do
     is_there "$tool" && continue
     # Landlock stands in for bubblewrap, so nobody is asked for a password twice for its sake.
-    if [ "$tool" = bwrap ]; then
+    if [ "$tool" = bwrap ] && [ "$package" != --tools ]; then
         [ ! -e .venv/tried-bwrap ] || continue
         : >.venv/tried-bwrap
     fi
@@ -204,4 +225,5 @@ if [ -n "$missing" ]; then
     say "Could not install:$missing. To do so, run:"
     # shellcheck disable=SC2086
     tell_how $missing
+    [ "$package" != --tools ] || exit 3
 fi

@@ -14,6 +14,7 @@ from labgrader.languages.prolog.gathering import entry_points
 from labgrader.languages.prolog.terms import quoted
 from labgrader.results import Location
 from labgrader.sandbox import Pipe, Status, Stop
+from labgrader.sandbox.faults import kill_error, killed_from_outside
 
 PRELUDE = "prelude.pl"  # a task's file of this name is loaded before the submission
 DIRECTIVE_LIMIT = 50_000_000  # inferences
@@ -84,7 +85,8 @@ class Engine:
         if "died" in reply:
             self._used = False
             how, code = reply["died"]["compound"]
-            raise Ended(Status(Stop.EXITED if how == "exited" else Stop.CRASHED, code))
+            status = Status(Stop.EXITED if how == "exited" else Stop.CRASHED, code)
+            raise kill_error() if killed_from_outside(status.stop, code) else Ended(status)
         if "unreadable" in reply:
             raise GraderError(f"The lab's query `{goal}` is not Prolog: {reply['unreadable']}")
         return reply
@@ -108,9 +110,13 @@ class Engine:
         return self._sandbox.get(_PRINTED) or b""
 
     def tidy(self, message: str) -> str:
-        """On one line, without the sandbox's paths or the numbers of variables."""
-        text = message.replace(self._sources, "").replace(f"{self._sandbox.root}/run/", "")
-        return re.sub(r"\b_G?\d+\b", "_", " ".join(text.split()))[:400]
+        """A message on one line, without anything of ours or the numbers of variables."""
+        return re.sub(r"\b_G?\d+\b", "_", " ".join(self.without_ours(message).split()))[:400]
+
+    def without_ours(self, text: str) -> str:
+        """The text without the sandbox's paths, and with `halt` where our stand-in for it is."""
+        text = re.sub(r"labgrader:halted\('[^']*', ?\d+\)", "halt", text)
+        return text.replace(self._sources, "").replace(f"{self._sandbox.root}/run/", "")
 
     def location(self, place: list[Any]) -> Location | None:
         path = place[0].removeprefix(self._sources) if place else ""

@@ -13,7 +13,7 @@
 
 :- dynamic channel/3, loading/1, remark/4, measuring/0, entered/1, home/1.
 :- multifile user:term_expansion/2, user:goal_expansion/2, user:message_hook/3.
-:- multifile prolog_cover:report_hook/2.
+:- multifile prolog_cover:report_hook/2, prolog_coverage:report_hook/2.
 
 main :-
     set_prolog_gc_thread(false),
@@ -23,7 +23,7 @@ main :-
     request(load(Prelude, Strings, Files, Limit, Coverage)),
     forall(member(File, Prelude), load_files(user:File, [])),
     ( Strings == default -> true ; set_prolog_flag(user:double_quotes, Strings) ),
-    ( Coverage == true -> use_module(library(test_cover), []), assertz(measuring) ; true ),
+    ( Coverage == true -> load_coverage ; true ),
     load(Files, Limit),
     repeat,
     fork(Child),
@@ -32,6 +32,20 @@ main :-
     ;   wait(Child, Status),
         reply(json([died-term(Status)])),
         fail
+    ).
+
+% The library got its new name in SWI-Prolog 9.2.
+load_coverage :-
+    (   exists_source(library(prolog_coverage))
+    ->  use_module(library(prolog_coverage), [])
+    ;   use_module(library(test_cover), [])
+    ),
+    assertz(measuring).
+
+measured(Goal) :-
+    (   current_predicate(prolog_coverage:coverage/2)
+    ->  prolog_coverage:coverage(labgrader:Goal, [])
+    ;   prolog_cover:show_coverage(labgrader:Goal)
     ).
 
 take_over_streams :-
@@ -280,14 +294,15 @@ ask(Text, Most, Limit) :-
     ;   findall(Name, (member(Name=_, Names), \+ sub_atom(Name, 0, _, _, '_')), Shown),
         Collecting = bounded(collect(Home:Goal, Shown, Names, Most), Limit, Ending),
         statistics(inferences, Start),
-        ( measuring -> prolog_cover:show_coverage(labgrader:Collecting) ; call(Collecting) ),
+        ( measuring -> measured(Collecting) ; call(Collecting) ),
         statistics(inferences, End),
         findall(Answer, answer(Start, Answer), Answers),
         findall(Place, retract(entered(Place)), Entered),
         Ending = ending(Kind, Said, Place),
         Used is End - Start,
+        current_prolog_flag(Home:double_quotes, Strings),
         reply(json([answers-Answers, ending-Kind, text-Said, place-Place, inferences-Used,
-                    entered-Entered]))
+                    entered-Entered, strings-Strings]))
     ).
 
 collect(Goal, Shown, Names, Most) :-
@@ -314,7 +329,10 @@ answer(Start, json([bindings-Bindings, inferences-Used, printed-Bytes])) :-
     Used is At - Start,
     bindings(Bound, Bindings).
 
-prolog_cover:report_hook(Succeeded, Failed) :-
+prolog_cover:report_hook(Succeeded, Failed) :- note_entered(Succeeded, Failed).
+prolog_coverage:report_hook(Succeeded, Failed) :- note_entered(Succeeded, Failed).
+
+note_entered(Succeeded, Failed) :-
     forall(( member(Clauses, [Succeeded, Failed]),
              member(Clause, Clauses),
              clause_place(Clause, Place)

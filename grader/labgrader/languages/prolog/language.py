@@ -18,6 +18,7 @@ from labgrader.languages.base import (
 )
 from labgrader.languages.prolog import gathering
 from labgrader.languages.prolog.engine import DIRECTIVE_LIMIT, PRELUDE, Ended, Engine, Remark
+from labgrader.languages.prolog.syntax import likely_slip
 from labgrader.languages.prolog.toplevel import (
     STRINGS_GOAL,
     Ending,
@@ -129,8 +130,7 @@ class PrologProgram(Program):
             raise self._unloadable(ended) from ended
         for remark in remarks:
             if remark.kind == "syntax":
-                evidence = Evidence(mode="query", location=remark.location)
-                raise BuildFailed(f"{_place(remark)}{remark.text}", "syntax error", evidence)
+                raise self._syntax_error(remark)
         noted = []
         for remark in remarks:
             if remark.kind == "warning":
@@ -148,6 +148,14 @@ class PrologProgram(Program):
         self.notes += noted[:_NOTES_KEPT]
         if noted[_NOTES_KEPT:]:
             self.notes.append(f"Further warnings: {len(noted) - _NOTES_KEPT}.")
+
+    def _syntax_error(self, remark: Remark) -> BuildFailed:
+        place = remark.location
+        if place and (slip := likely_slip(self.bundle.text(place.path), place.line, remark.text)):
+            said = f"{slip[1]} Prolog says: {remark.text}"
+            remark = Remark(remark.kind, said, self.bundle.location(place.path, slip[0]))
+        evidence = Evidence(mode="query", location=remark.location)
+        return BuildFailed(f"{_place(remark)}{remark.text}", "syntax error", evidence)
 
     def _unloadable(self, ended: Ended) -> BuildFailed:
         location = gathering.find_word(self.bundle, "halt") if ended.status.exited else None

@@ -63,6 +63,8 @@ _INFIX = {
     for name in names.split()
 }
 _PREFIX = {"\\+": 900, "-": 200, "+": 200, "\\": 200}
+_CODES = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\[(\d{2,3}(?:,\d{2,3})+)\]""")
+_WORDS = re.compile(r"(?=(?:.*?[^\W\d_]){2})[\w .,!?#*-]+")
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 
@@ -122,6 +124,19 @@ def quoted(text: str, mark: str = "'") -> str:
     """Any text as an atom, or with `"` as a string."""
     plain = (c if c.isprintable() and c not in (mark, "\\") else f"\\x{ord(c):x}\\" for c in text)
     return mark + "".join(plain) + mark
+
+
+def codes_as_text(written: str) -> str:
+    """A written term with `[72,105]` as `"Hi"`, which is that list where text is read as codes.
+
+    A list counts if it spells two letters or more, with nothing else but digits and plain signs.
+    """
+
+    def as_text(found: re.Match[str]) -> str:
+        text = "".join(chr(int(code)) for code in found[1].split(",")) if found[1] else ""
+        return f'"{text}"' if _WORDS.fullmatch(text) else found[0]
+
+    return _CODES.sub(as_text, written)
 
 
 def parse_bindings(text: str) -> dict[str, Term]:

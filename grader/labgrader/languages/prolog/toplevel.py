@@ -10,7 +10,7 @@ from enum import Enum
 from labgrader.languages.base import Bundle
 from labgrader.languages.prolog.engine import Ended, Engine
 from labgrader.languages.prolog.gathering import entry_points, find_word
-from labgrader.languages.prolog.terms import Term, from_json, quoted
+from labgrader.languages.prolog.terms import Term, codes_as_text, from_json, quoted
 from labgrader.results import Evidence, Figure, Location, Turn
 from labgrader.sandbox import Status
 from labgrader.text import clip, decode
@@ -90,7 +90,8 @@ class Toplevel:
                 goal, (), Ending.DIED, rest, 0, problem, problem, None, ended.status
             )
         self._latest = response
-        self.turns.append(Turn(sent=f"{goal}.", printed=_transcript(response, rest)))
+        shown = self._engine.without_ours(_transcript(response, rest))
+        self.turns.append(Turn(sent=f"{goal}.", printed=shown))
         return response
 
     def _response(self, goal: str, most: int, limit: int) -> tuple[Response, str]:
@@ -101,6 +102,8 @@ class Toplevel:
         for answer in reply["answers"]:
             values = {name: from_json(data) for name, _, data in answer["bindings"]}
             texts = {name: text for name, text, _ in answer["bindings"]}
+            if reply["strings"] == "codes":
+                texts = {name: codes_as_text(text) for name, text in texts.items()}
             own, start = printed[start : answer["printed"]], answer["printed"]
             answers.append(Answer(values, texts, answer["inferences"], decode(own)))
         ending = Ending(reply["ending"])

@@ -20,7 +20,7 @@ class _Sleep:
 
     def __init__(self) -> None:
         self.skipped = 0.0
-        self._pid = os.getpid()
+        self._pid, self._thread = os.getpid(), _thread.get_ident()
         self._marks = _MOST_MARKS if os.environ.get("LABGRADER_SLEEPS") else 0
 
     def __call__(self, seconds: float) -> None:
@@ -31,7 +31,7 @@ class _Sleep:
             _real_sleep(min(left, _SLICE))
             left = end - _real_clock()
         self.skipped += max(left, 0)
-        if self._marks and os.isatty(1):
+        if self._marks and _thread.get_ident() == self._thread and os.isatty(1):
             self._marks -= 1
             os.write(1, b"\x1b]slept;%d\x07" % (max(left, 0) * 1e6))
         return None

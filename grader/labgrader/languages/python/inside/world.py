@@ -6,7 +6,7 @@ import builtins
 import os
 import sys
 
-from . import sleeping
+from . import accounts, sleeping
 
 TYPE_CHECKING = False  # importing typing would slow every start
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def prepare() -> Callable[[], None]:
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # they come with `site`, which is off
     sys.setrecursionlimit(sys.getrecursionlimit() + _HARNESS_FRAMES)
     sleeping.install()
+    accounts.install()
     if os.environ.get("LABGRADER_RANDOM"):
         import random
 

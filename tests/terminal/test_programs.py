@@ -1,4 +1,4 @@
-"""Animations, skipped sleeps and single keys, in real programs."""
+"""What real programs find around them: sleeps, single keys, a user, shared memory."""
 
 import contextlib
 from dataclasses import replace
@@ -7,7 +7,7 @@ import pytest
 
 from labgrader.languages import language_named
 from labgrader.languages.base import BuildContext, Bundle
-from labgrader.sandbox import Sandbox, Stop, best_isolation
+from labgrader.sandbox import Isolation, Sandbox, Stop, best_isolation, why_not
 from labgrader.spec.models import Task
 
 PYTHON = """
@@ -50,14 +50,35 @@ print("chose", key())
 print("chose", key())
 print("hello", input())
 """
+SHARING = """
+import concurrent.futures, getpass, multiprocessing as mp, os, pathlib, pwd
+from multiprocessing import shared_memory
+
+def add(count, queue):
+    with count.get_lock():
+        count.value += 1
+    queue.put("put")
+
+if __name__ == "__main__":
+    print(getpass.getuser(), os.getlogin(), pwd.getpwuid(os.getuid()).pw_name)
+    (pathlib.Path.home() / "saved").write_text("")
+    with mp.Pool(2) as pool, concurrent.futures.ProcessPoolExecutor(2) as executor:
+        print(pool.map(abs, [-1, int(input())]), executor.submit(abs, -3).result())
+    count, queue = mp.Value("i", 0), mp.Queue()
+    mp.Process(target=add, args=(count, queue)).start()
+    print(queue.get(), count.value)
+    shared_memory.SharedMemory(create=True, size=10).unlink()
+"""
 
 
 @pytest.fixture
 def build():
     with contextlib.ExitStack() as cleanup:
 
-        def build(name, source):
-            language, isolation = language_named(name, {}), best_isolation()
+        def build(name, source, isolation=None):
+            if isolation and (reason := why_not(isolation)):
+                pytest.skip(reason)
+            language, isolation = language_named(name, {}), isolation or best_isolation()
             main = "main" + language.suffixes[0]
             task = Task.model_construct(source=(main,))
             sandbox = cleanup.enter_context(Sandbox(isolation, language.tools(isolation)))
@@ -118,3 +139,33 @@ def test_single_keys_are_typed_as_a_person_would(build):
     session = build("python", KEYS).start()
     replies = [session.send(line).text for line in ("abc", "y", "n", "Ada")]
     assert replies == ["abc\n", "chose y\n", "chose n\n", "hello Ada\n"]
+
+
+@pytest.mark.parametrize("isolation", Isolation)
+def test_a_user_a_home_and_shared_memory(build, isolation):
+    session = build("python", SHARING, isolation).start()
+    assert (session.opening.text, session.status.stop) == (
+        "student student student\n",
+        Stop.WAITING,
+    )
+    assert session.send("-2").text == "[1, 2] 3\nput 1\n" and session.status.exited
+
+
+def test_any_tool_finds_the_user_and_dev_shm_under_bubblewrap(build):
+    source = (
+        "import multiprocessing, os\nos.system('whoami; ls /dev/shm; echo >/dev/shm/left')\n"
+        "print(multiprocessing.Manager().list([1]))"
+    )
+    program = build("python", source, Isolation.BUBBLEWRAP)
+    assert [program.start().opening.text for _ in range(2)] == ["student\n[1]\n"] * 2
+
+
+def test_a_thread_that_ticks_neither_spins_nor_ends_a_turn_early(build):
+    source = (
+        "import threading, time\ndef tick():\n while True: time.sleep(0.1)\n"
+        "threading.Thread(target=tick, daemon=True).start()\nwhile True: print(input())"
+    )
+    program = build("python", source)
+    session = program.start(limits=replace(program.limits, idle=0.6))
+    assert [session.send(word).text for word in "abc"] == ["a\n", "b\n", "c\n"]
+    assert not session.paused()
