@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from labgrader.dialogue.questions import fill_in_given
+from labgrader.dialogue.second_try import missed_aside, past_asides
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Outcome, Tried
@@ -21,6 +22,7 @@ from labgrader.sandbox import Isolation, Sandbox, Stop
 from labgrader.spec.frozen import FROZEN, Answers, read_frozen
 from labgrader.spec.models import Check
 from labgrader.store import Store
+from labgrader.terminal import Session
 from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow
 from labgrader.trials.trial import Trial
 
@@ -39,6 +41,7 @@ class Conditions:
     store: Store = field(default_factory=dict[str, bytes])
     hide: Sequence[Path] = ()  # never visible in the sandbox: the class, the results
     mode: BuildMode = BuildMode.NORMAL
+    session_type: type[Session] = Session  # `verify` varies the layout through a subclass
     make_sure: bool = True  # off for mutants: a fail is neither explained nor built again
     announce: Callable[[str], None] | None = None  # gets the id of each check that is started
 
@@ -66,19 +69,22 @@ class CheckRunner:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def _build(self, bundle: Bundle, mode: BuildMode) -> Program:
+    def _build(
+        self, bundle: Bundle, mode: BuildMode, session_type: type[Session] = Session
+    ) -> Program:
         conditions, language = self._conditions, self._lab.language(self._task, bundle.main)
         hide = [*conditions.hide, *self._lab.folders]
         sandbox = Sandbox(conditions.isolation, language.tools(conditions.isolation), hide)
         self._cleanup.enter_context(sandbox)
-        program = language.build(BuildContext(bundle, self._task, sandbox, conditions.store, mode))
+        context = BuildContext(bundle, self._task, sandbox, conditions.store, mode, session_type)
+        program = language.build(context)
         self._cleanup.callback(program.stop)
         return program
 
     @cached_property
     def _built(self) -> Program | BuildFailed | GraderError:
         try:
-            return self._build(self._bundle, self._conditions.mode)
+            return self._build(self._bundle, self._conditions.mode, self._conditions.session_type)
         except (BuildFailed, GraderError) as failure:
             return failure
 
@@ -147,7 +153,16 @@ class CheckRunner:
             seed = f"{self._conditions.seed} {self._name}/{name} {number}"
             trial = Trial(program, scenario, seed, shared, model)
             trial.model_answers = self.model_answers.setdefault(f"{self._name}/{name} {number}", {})
-            tried.add(trial, self._judge(trial))
+            finding = self._judge(trial)
+            if finding and (aside := missed_aside(finding.evidence)):
+                second = Trial(past_asides(program), scenario, seed, {}, model)
+                second.model_answers = trial.model_answers
+                second.note(f"It also asks {aside[:80]!r}, which was answered for it.")
+                again = self._judge(second)
+                # A task that itself asks for a name leaves the second run short of a prompt.
+                if not (again and again.status and again.status.exited):
+                    trial, finding = second, again
+            tried.add(trial, finding)
             if isinstance(tried.finding, Fail) and not check.partial:
                 break
         return tried

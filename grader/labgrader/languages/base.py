@@ -56,6 +56,7 @@ class BuildContext:
     sandbox: Sandbox
     store: Store
     mode: BuildMode = BuildMode.NORMAL
+    session_type: type[Session] = Session
 
 
 class BuildFailed(Exception):
@@ -130,7 +131,8 @@ class Program:
         draw, self.draw = draw or self.draw, 0
         if draw:
             launch = replace(launch, env={**launch.env, DRAW: str(draw)})
-        self.session = Session(self.context.sandbox, launch, files, args, quiet or self.quiet)
+        context, quiet = self.context, quiet or self.quiet
+        self.session = context.session_type(context.sandbox, launch, files, args, quiet)
         return self.session
 
     def stop(self) -> None:

@@ -12,7 +12,7 @@ from labgrader.spec.nodes import SpecError
 from labgrader.spec.reading import BUNDLED
 from labgrader.verify.cheats import cheats_part
 from labgrader.verify.coverage import coverage_part
-from labgrader.verify.fairness import rewordings_part
+from labgrader.verify.fairness import layouts_part, rewordings_part
 from labgrader.verify.files import read_explanations, read_faults, read_samples
 from labgrader.verify.mutants import mutants_part
 from labgrader.verify.report import Part
@@ -26,7 +26,7 @@ from labgrader.verify.verdicts import (
 )
 
 T = TypeVar("T")
-USUAL_PARTS = ("model", "samples", "rewordings", "faults", "cheats", "coverage")
+USUAL_PARTS = ("model", "samples", "rewordings", "layouts", "faults", "cheats", "coverage")
 PARTS = (*USUAL_PARTS, "mutants")
 
 
@@ -67,6 +67,8 @@ def verify(
         yield samples_part(runner, tasks, samples)
     if "rewordings" in parts:
         yield rewordings_part(runner, tasks)
+    if "layouts" in parts:
+        yield layouts_part(runner, tasks)
     if "faults" in parts:
         yield faults_part(runner, tasks, faults)
         yield unseeded_part(lab, tasks, faults)

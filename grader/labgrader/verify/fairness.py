@@ -1,12 +1,14 @@
-"""The model solution in other words must get the same verdicts."""
+"""The model solution in other words, and in other layouts, must get the same verdicts."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from labgrader.grading.lab import Lab
 from labgrader.results import CheckResult, Verdict
 from labgrader.text import plural
+from labgrader.verify.layouts import LAYOUTS
 from labgrader.verify.report import Part, Problem
 from labgrader.verify.running import Verifier
 from labgrader.verify.source.rewording import STYLES, Rewording, TextChange, reword
@@ -54,6 +56,34 @@ def rewordings_part(
         "Make the check judge behaviour. If the handout dictates these words, give the check "
         "`wording: yes`.",
         is_evidence=bool(tried),
+    )
+
+
+def layouts_part(runner: Verifier, tasks: Sequence[str]) -> Part:
+    """What other layouts of the model solution get. It passes every check of `tasks` as it is."""
+    tasks = [task for task in tasks if runner.talks(task)]
+    if not tasks:
+        return Part(
+            "Layouts", "none was tried, since no check types to a program", is_evidence=False
+        )
+    jobs = [
+        replace(runner.job(layout, task, runner.model), layout=layout)
+        for layout in LAYOUTS
+        for task in tasks
+    ]
+    problems, unfair = [], set()
+    for job, done in zip(jobs, runner.run(jobs), strict=True):
+        for check in _objections(runner.lab, job.task, done.result.checks):
+            unfair.add(job.name)
+            text = f"With {job.name}, {check.id} gives {check.verdict.value}."
+            problems.append(Problem(text, check=check))
+    return Part(
+        "Layouts",
+        f"{len(LAYOUTS) - len(unfair)} of {len(LAYOUTS)} get the same verdicts",
+        problems,
+        [", ".join(LAYOUTS)],
+        "Let the check find the values by itself, with `computes` or with rules. If the handout "
+        "dictates the layout, give the check `wording: yes`.",
     )
 
 

@@ -26,13 +26,18 @@ from labgrader.languages.base import BuildFailed, BuildMode, Bundle
 from labgrader.results import CheckResult, Kind, Record, Verdict
 from labgrader.sandbox import best_isolation
 from labgrader.store import FolderStore, digest, user_cache
+from labgrader.verify import layouts
+from labgrader.verify.layouts import LAYOUTS
 from labgrader.verify.source.tokens import ParsedSource, dialect_of
+
+_SILENT = {"answer", "builds", "cases", "forbids", "suite", "uses"}
 
 
 @dataclass(frozen=True)
 class VerifyJob(Submission):
     task: str = ""
     measured: bool = False  # for the lines that it runs
+    layout: str = ""  # one of LAYOUTS
     hasty_cpu: float | None = None  # a mutant's limit; its first fail ends it
 
 
@@ -69,6 +74,12 @@ class Verifier:
         return [
             ParsedSource(p, bundle.text(p), kind) for p in bundle.files if (kind := dialect_of(p))
         ]
+
+    def talks(self, task: str) -> bool:
+        """Whether some check of the task may run the model solution on a terminal."""
+        checks = self.lab.tasks[task].checks.values()
+        steps = [step for check in checks for each in check.scenarios for step in each.all_steps]
+        return any(step.expect.keys() - _SILENT and not (step.call or step.query) for step in steps)
 
     def edited(self, texts: Mapping[str, str]) -> MemoryTree:
         return MemoryTree({**self.model.files, **{p: text.encode() for p, text in texts.items()}})
@@ -140,7 +151,12 @@ class _Pool(Pool):
                 self._try_mutant(job.task, choice.bundles[0], job.hasty_cpu) if choice else None
             )
             return VerifyResult(hand_in.header, mutated=mutated or MutantOutcome(built=False))
-        graded = Grader(self._lab, self._conditions, self._keys).grade(hand_in, alone=alone)
+        conditions, keys = self._conditions, self._keys(job.task)
+        if job.layout:
+            conditions = replace(conditions, session_type=LAYOUTS[job.layout])
+            code = Path(layouts.__file__).read_bytes()
+            keys = {check: digest(key, job.layout, code) for check, key in keys.items()}
+        graded = Grader(self._lab, conditions, lambda _: keys).grade(hand_in, alone=alone)
         return VerifyResult(graded.result, graded.unsettled)
 
     def _uncovered(
