@@ -61,22 +61,24 @@ def rewordings_part(
 
 def layouts_part(runner: Verifier, tasks: Sequence[str]) -> Part:
     """What other layouts of the model solution get. It passes every check of `tasks` as it is."""
-    tasks = [task for task in tasks if runner.talks(task)]
-    if not tasks:
-        return Part(
-            "Layouts", "none was tried, since no check types to a program", is_evidence=False
-        )
-    jobs = [
-        replace(runner.job(layout, task, runner.model), layout=layout)
-        for layout in LAYOUTS
-        for task in tasks
-    ]
     problems, unfair = [], set()
-    for job, done in zip(jobs, runner.run(jobs), strict=True):
-        for check in _objections(runner.lab, job.task, done.result.checks):
-            unfair.add(job.name)
-            text = f"With {job.name}, {check.id} gives {check.verdict.value}."
-            problems.append(Problem(text, check=check))
+    first, *others = LAYOUTS
+    for layouts in ([first], others):
+        jobs = [
+            replace(runner.job(layout, task, runner.model), layout=layout)
+            for layout in layouts
+            for task in tasks
+        ]
+        done = list(zip(jobs, runner.run(jobs), strict=True))
+        tasks = [task for task in tasks if any(j.task == task and d.talked for j, d in done)]
+        if not tasks:
+            summary = "none was tried, since no check runs a program on a terminal"
+            return Part("Layouts", summary, is_evidence=False)
+        for job, graded in done:
+            for check in _objections(runner.lab, job.task, graded.result.checks):
+                unfair.add(job.name)
+                text = f"With {job.name}, {check.id} gives {check.verdict.value}."
+                problems.append(Problem(text, check=check))
     return Part(
         "Layouts",
         f"{len(LAYOUTS) - len(unfair)} of {len(LAYOUTS)} get the same verdicts",

@@ -26,11 +26,10 @@ from labgrader.languages.base import BuildFailed, BuildMode, Bundle
 from labgrader.results import CheckResult, Kind, Record, Verdict
 from labgrader.sandbox import best_isolation
 from labgrader.store import FolderStore, digest, user_cache
+from labgrader.terminal import Session
 from labgrader.verify import layouts
 from labgrader.verify.layouts import LAYOUTS
 from labgrader.verify.source.tokens import ParsedSource, dialect_of
-
-_SILENT = {"answer", "builds", "cases", "forbids", "suite", "uses"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ class MutantOutcome(Record):
 @dataclass
 class VerifyResult(Graded):
     mutated: MutantOutcome = field(default_factory=MutantOutcome)
+    talked: bool = False  # a check ran the program on a terminal, in the job's layout
 
 
 class Verifier:
@@ -74,12 +74,6 @@ class Verifier:
         return [
             ParsedSource(p, bundle.text(p), kind) for p in bundle.files if (kind := dialect_of(p))
         ]
-
-    def talks(self, task: str) -> bool:
-        """Whether some check of the task may run the model solution on a terminal."""
-        checks = self.lab.tasks[task].checks.values()
-        steps = [step for check in checks for each in check.scenarios for step in each.all_steps]
-        return any(step.expect.keys() - _SILENT and not (step.call or step.query) for step in steps)
 
     def edited(self, texts: Mapping[str, str]) -> MemoryTree:
         return MemoryTree({**self.model.files, **{p: text.encode() for p, text in texts.items()}})
@@ -151,13 +145,25 @@ class _Pool(Pool):
                 self._try_mutant(job.task, choice.bundles[0], job.hasty_cpu) if choice else None
             )
             return VerifyResult(hand_in.header, mutated=mutated or MutantOutcome(built=False))
-        conditions, keys = self._conditions, self._keys(job.task)
         if job.layout:
-            conditions = replace(conditions, session_type=LAYOUTS[job.layout])
-            code = Path(layouts.__file__).read_bytes()
-            keys = {check: digest(key, job.layout, code) for check, key in keys.items()}
-        graded = Grader(self._lab, conditions, lambda _: keys).grade(hand_in, alone=alone)
+            return self._in_layout(job, hand_in, alone)
+        graded = Grader(self._lab, self._conditions, self._keys).grade(hand_in, alone=alone)
         return VerifyResult(graded.result, graded.unsettled)
+
+    def _in_layout(self, job: VerifyJob, hand_in: HandIn, alone: bool) -> VerifyResult:
+        store, code = self._conditions.store, Path(layouts.__file__).read_bytes()
+        keys = {check: digest(key, job.layout, code) for check, key in self._keys(job.task).items()}
+        choice = hand_in.choices[job.task]
+        talked = digest("talked", keys, choice and choice.bundles[0].sha256)
+
+        def start(session: Session, *arguments: object) -> None:
+            store[talked] = b"yes"
+            LAYOUTS[job.layout].__init__(session, *arguments)  # type: ignore[arg-type]
+
+        session_type = type("Session", (LAYOUTS[job.layout],), {"__init__": start})
+        conditions = replace(self._conditions, session_type=session_type)
+        graded = Grader(self._lab, conditions, lambda _: keys).grade(hand_in, alone=alone)
+        return VerifyResult(graded.result, graded.unsettled, talked=bool(store.get(talked)))
 
     def _uncovered(
         self, task: str, hand_in: HandIn, bundle: Bundle
