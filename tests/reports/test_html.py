@@ -2,14 +2,17 @@
 
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from labgrader.reports import html
+from labgrader.reports.feedback import feedback_page
 from labgrader.reports.overview import Overview, Row
-from labgrader.results import Evidence, Figure, Location, Student, Turn
+from labgrader.results import Evidence, Figure, Location, Part, Student, Turn
 
+from ..chromium import PHONE, fits_its_width
 from ..gradebook.made_up import NASTY, check, failing, graded, grades, result, run
 
 EVIDENCE = Evidence(
@@ -19,26 +22,6 @@ EVIDENCE = Evidence(
     figure=Figure(rows=["ab", "<d"], marks=[(1, 0)], caption=NASTY),
     detail=NASTY,
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("google-chrome")
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails its test on a script error, a blocked resource, a dialog or any use of the network."""
-    page, trouble = browser.new_page(), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda asked: asked.url.startswith("file:") or trouble.append(asked.url))
-    yield page
-    page.close()
-    assert not trouble
 
 
 @pytest.fixture
@@ -117,13 +100,16 @@ def test_students_text_stays_text_and_the_evidence_is_drawn(page, folder):
     assert [page.get_attribute(".grid .wrong", axis) for axis in "xy"] == ["0", "1"]
 
 
-def test_the_commands_on_a_page_work(page, folder):
+def test_the_commands_on_a_copied_page_act_on_the_copy(page, folder):
+    original, folder = folder, shutil.copytree(folder, folder.with_name("å copy's"))
+    page.goto((folder / "report.html").as_uri())
     page.click("#matrix tbody th a")
     page.wait_for_selector("#checks")
     replay, passing = page.locator(".check.fail .command code").all_text_contents()
-    assert (folder / shlex.split(replay)[2]).is_file()
+    assert Path(shlex.split(replay)[2]).relative_to(folder).parts[0] == "results"
+    assert Path(shlex.split(replay)[2]).is_file()
     run(*[word or "Fine" for word in shlex.split(passing)[1:]])
-    assert grades(folder)["'-" + NASTY] == "10"
+    assert [grades(each)["'-" + NASTY] for each in (original, folder)] == ["6", "10"]
     page.reload()
     expect(page.locator(".callout.decided")).to_contain_text("Fine")
 
@@ -138,5 +124,108 @@ def test_two_thousand_submissions(page, tmp_path):
     assert len(names(page)) == 200
     page.click("#rest")
     assert len(names(page)) == 400
+    page.reload()
+    assert len(names(page)) == 400
     page.fill("#search", "s1999")
     assert names(page) == ["s1999"]
+
+
+@pytest.fixture(scope="module")
+def sixty(tmp_path_factory):
+    """A class in which game/rules fails most, though no one cause of it is the commonest."""
+    path, results = tmp_path_factory.mktemp("sixty"), []
+    for n in range(60):
+        checks = [check(f"game/c{column}") for column in range(36)]
+        if n < 30:
+            checks.append(check("game/rules", "fail", cause=f"sorens slip {n % 10}"))
+        if 40 <= n < 50:
+            checks.append(check("game/build", "fail", cause="does not compile"))
+        said = {"too low": ["Lower!" if n == 7 else "Higher!"], "too high": ["Lower!"][n == 7 :]}
+        checks.append(check("game/hints", wordings=said))
+        student = Student(name="Søren Åberg" if n == 55 else f"Student {n}", section="AB"[n % 2])
+        results.append(result(f"s{n}", *checks, students=[student]))
+    rows = tuple(map(Row.of, results))
+    text = html.class_page(Overview("Lab", rows), {row.name: row.name for row in rows}, None)
+    (path / "report.html").write_text(text, encoding="utf-8")
+    (path / "report").mkdir()
+    for each in results[41:46]:
+        text = html.submission_page(each, "Lab", each.submission)
+        (path / f"report/{each.submission}.html").write_text(text, encoding="utf-8")
+    return (path / "report.html").as_uri()
+
+
+def test_checks_are_ranked_and_lead_to_those_who_fail_them(page, sixty):
+    page.goto(sixty)
+    assert page.locator("#faults .tally").all_text_contents() == ["30", "10"]
+    page.click("#faults a[data-check='game/build']")
+    assert names(page) == [f"s{n}" for n in range(40, 50)]
+    page.select_option("#section", "B")
+    page.click("#matrix tbody th a")
+    expect(page.locator("summary:focus")).to_contain_text("game/build")
+    page.keyboard.press("n")
+    expect(page.locator("h1")).to_have_text("s43")
+    expect(page.locator("summary:focus")).to_contain_text("game/build")
+    page.click("#previous")
+    expect(page.locator("h1")).to_have_text("s41")
+
+
+def test_back_and_refresh_return_to_the_same_row(page, sixty):
+    page.goto(sixty)
+    row = page.locator("#matrix").get_by_role("link", name="s45", exact=True)
+    row.click()
+    expect(page.locator("h1")).to_have_text("s45")
+    page.go_back()
+    expect(row).to_be_in_viewport()
+    page.reload()
+    expect(row).to_be_in_viewport()
+
+
+def test_names_are_searched_apart_from_faults_and_found_in_sight(page, sixty):
+    page.goto(sixty)
+    for spelling in "soren", "soeren aaberg", "SØREN":
+        page.fill("#search", spelling)
+        assert names(page) == ["s55"]
+    expect(page.locator("#matrix tbody tr")).to_be_in_viewport()
+    page.fill("#search", "")
+    page.fill("#fault", "slip 3")
+    assert names(page) == ["s3", "s13", "s23"]
+
+
+def test_a_swapped_wording_stands_out(page, sixty):
+    page.goto(sixty)
+    first = page.locator(".kinds .card", has=page.locator("h3", has_text="too low")).locator(
+        ".cause"
+    )
+    expect(first.first).to_contain_text("Lower! usually “too high”")
+    assert first.first.locator("a").all_text_contents() == ["s7"]
+
+
+def test_print_has_every_column_and_dark_ink(page, sixty):
+    page.goto(sixty)
+    page.keyboard.press("t")
+    page.set_viewport_size({"width": 960, "height": 700})  # a sheet on its side, less the margins
+    page.emulate_media(media="print")
+    expect(page.locator("h1")).to_have_css("color", "rgb(26, 34, 48)")
+    last = page.locator("#matrix .upright").last.bounding_box()
+    assert last["x"] + last["width"] <= 960
+    page.keyboard.press("t")
+
+
+def test_feedback_fits_a_phone_and_keeps_the_marked_turn_unfolded(page, tmp_path):
+    turns = [Turn(sent=f"in{n}", printed=f"out{n}\n" * 3 + "Next? ") for n in range(40)]
+    other = Evidence(turns=turns[:2], caption="A first game")
+    seen = EVIDENCE.model_copy(update={"turns": (*turns,), "marked": 20, "compared": other})
+    parts = [
+        Part(name="a" * 200, verdict="fail", evidence=EVIDENCE),
+        Part(name="b", verdict="pass"),
+    ]
+    made = result("a", check("game/rules", "fail", summary=NASTY, evidence=seen, parts=parts))
+    (tmp_path / "f.html").write_text(feedback_page(made, NASTY, "Lab"), encoding="utf-8")
+    page.set_viewport_size(PHONE)
+    page.goto((tmp_path / "f.html").as_uri())
+    assert fits_its_width(page) and page.locator("img").count() == 0
+    expect(page.get_by_text("Fix this first")).to_be_in_viewport()
+    marked = page.locator(".turn.marked:visible")
+    expect(marked).to_contain_text("Next? in20")
+    expect(page.get_by_text("A first game")).to_be_visible()
+    assert page.locator(".turn:visible").count() < 10

@@ -86,7 +86,7 @@ def command(
     now = next(each for each in again.checks if each.id == check_id)
     console.print(Text(f"\nNow: {now.verdict.value}. {now.summary}".rstrip(), "bold"))
     if now.parts or (now.verdict is not Verdict.PASS and now.evidence and not same):
-        print_check(console, now)
+        print_check(console, now, again)
     if result.seed is None and lab.spec.secret_seed is None:
         console.print(_OTHER_INPUTS)
         if same and check.verdict is Verdict.FAIL:

@@ -73,7 +73,7 @@ def command(directory: Path, who: str | None) -> None:
 def _show(console: Console, folder: ClassFolder, result: Result, check: CheckResult) -> None:
     if result.students:
         click.echo(", ".join(student.name for student in result.students))
-    print_check(console, check)
+    print_check(console, check, result)
     if made := check.override:
         when = f"{made.when:%Y-%m-%d %H:%M}"
         click.echo(f"{made.who} set {made.verdict.value} on {when}: {made.why}")

@@ -79,6 +79,15 @@ def central_turn(evidence: Evidence) -> int:
     return len(evidence.turns) - 1 if marked is None else marked
 
 
+def flag(evidence: Evidence, index: int) -> str:
+    """What to write beside a turn: the judge's mark, or where a long run was stopped."""
+    if index != central_turn(evidence):
+        return ""
+    if marked_turn(evidence) is not None:
+        return "look here"
+    return "last input" if index > 1 else ""
+
+
 def exchanges(evidence: Evidence) -> list[Exchange]:
     """One for each turn. A reply's unfinished last line moves to the input that follows it."""
     found, prompt = [], ""
@@ -99,7 +108,7 @@ def turns_in_sight(evidence: Evidence) -> tuple[int, int]:
     room = _LINES_BEFORE
     while first and (room := room - 1 - evidence.turns[first - 1].printed.count("\n")) >= 0:
         first -= 1
-    return first, centre + 1 + (len(evidence.turns) == centre + 2)
+    return first if first > 1 else 0, centre + 1 + (len(evidence.turns) == centre + 2)
 
 
 def by_label(checks: Iterable[CheckResult]) -> defaultdict[str, list[CheckResult]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from labgrader.errors import InputError
+from labgrader.formats import too_new
 from labgrader.reports import html
 from labgrader.reports.evidence import first_fault, label
 from labgrader.reports.html.listings import Listings
@@ -55,8 +56,8 @@ def read_feedback(path: Path) -> Result:
             f"{path}: not a feedback page that can be replayed. Download the file itself from "
             "the course site, not a preview of it."
         ) from error
-    if result.format > FORMAT:
-        raise InputError(f"{path}: format {result.format} needs a newer labgrader.")
+    if cause := too_new(result.format, FORMAT):
+        raise InputError(f"{path}: {cause}")
     # A page comes from outside, and must not choose the code that is loaded as its lab.
     return result.model_copy(update={"lab_path": None, "origin": None})
 

@@ -9,6 +9,8 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 
 from labgrader.reports.evidence import label, parts_tally, points
+from labgrader.reports.overview import is_shared
+from labgrader.reports.places import place_in
 from labgrader.reports.plain import explanation
 from labgrader.reports.terminal import harmless, score_line
 from labgrader.results import CheckResult, Kind, Result, Verdict
@@ -46,11 +48,11 @@ def annotation_lines(result: Result, in_repository: Mapping[str, str]) -> list[s
     for level in ("error", "warning", "notice"):
         for check in [c for c in _told(result) if _level(c) == level][:_ANNOTATIONS_KEPT]:
             properties = {}
-            source, place = sources.get(check.task), check.evidence and check.evidence.location
+            source, place = sources.get(check.task), place_in(result, check)
             # The line of another branch would mark the wrong text.
-            if source and not source.branch and (place or source).path in in_repository:
-                properties["file"] = in_repository[(place or source).path]
-                properties["line"] = str(place.line if place else 1)
+            if source and not source.branch and place and place.path in in_repository:
+                properties["file"] = in_repository[place.path]
+                properties["line"] = str(place.line or 1)
             properties["title"] = f"{label(check)} {check.id}: {check.title}".rstrip(": ")
             listed = ",".join(f"{key}={_escape(text, ':,')}" for key, text in properties.items())
             lines.append(f"::{level} {listed}::{_escape(clip(explanation(check), _MESSAGE_KEPT))}")
@@ -58,9 +60,9 @@ def annotation_lines(result: Result, in_repository: Mapping[str, str]) -> list[s
 
 
 def _told(result: Result) -> list[CheckResult]:
-    """The checks that need explaining. An error that stops many is told once."""
+    """The checks that need explaining. A cause that holds many is told once."""
     told = {
-        check.summary if check.verdict is Verdict.ERROR else check.id: check
+        check.summary if is_shared(check) else check.id: check
         for check in reversed(result.checks)
         if check.verdict is Verdict.FAIL or check.is_pending
     }

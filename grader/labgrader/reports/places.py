@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from labgrader.reports.evidence import central_turn
 from labgrader.reports.syntax import DEFINED, STRING, Line, styled_lines
-from labgrader.results import Evidence, Location, Source
+from labgrader.results import CheckResult, Location, Part, Result, Source
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _MENTIONED = re.compile(r"(?<=`)[^\W\d]\w*|[^\W\d]\w*(?=\(|/\d)")
@@ -27,11 +27,10 @@ class Place:
         return f"{self.path}, line {self.line}" if self.line else self.path
 
 
-def place_of(said: str, evidence: Evidence | None, source: Source | None) -> Place | None:
-    """The judge's line; else what was called, what printed the reply, or the file.
-
-    `said` is the message, which may name a function.
-    """
+def place_in(result: Result, check: CheckResult, part: Part | None = None) -> Place | None:
+    """The judge's line; else what the message names or was called, what printed, or the file."""
+    evidence, said = (part or check).evidence, f"{(part or check).summary} {check.title}"
+    source = next((source for source in result.sources if source.task == check.task), None)
     if evidence and (given := evidence.location):
         return Place(given.path, given.line, given.text)
     if source is None:
@@ -42,7 +41,10 @@ def place_of(said: str, evidence: Evidence | None, source: Source | None) -> Pla
         names += _NAME.findall((turn.sent or "")[:2000])
     found = _definition(names, source)
     if not found and evidence and turn and evidence.mode == "terminal":
-        found = _printer(turn.printed, source)
+        asked = evidence.turns[: central_turn(evidence)][-1:]
+        question = "".join(each.printed.strip().rpartition("\n")[2] for each in asked)
+        found = _printer(turn.printed, source, "which prints part of that reply")
+        found = found or _printer(question, source, "which asks for that input")
     return found or Place(source.path)
 
 
@@ -78,13 +80,13 @@ def _definition(names: list[str], source: Source) -> Place | None:
     return min(found, key=lambda each: each[0])[1] if found else None
 
 
-def _printer(printed: str, source: Source) -> Place | None:
+def _printer(printed: str, source: Source, reason: str) -> Place | None:
     """The line with the string that comes first in a reply."""
     found = []
-    for path, number, line in _lines(source):
+    for path, number, line in _lines(source) if printed else ():
         strings = (text for style, text in line if style == STRING)
         for piece in (piece.strip() for text in strings for piece in _NOT_LITERAL.split(text)):
             if len(piece) >= _SHORTEST_LITERAL and _NAME.search(piece) and piece in printed:
-                place = Place(path, number, _text(line), "where this reply's text stands")
+                place = Place(path, number, _text(line), reason)
                 found.append(((printed.index(piece), -len(piece)), place))
     return min(found, key=lambda each: each[0])[1] if found else None

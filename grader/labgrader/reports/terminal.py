@@ -13,6 +13,8 @@ from rich.console import Console, ConsoleRenderable, RenderHook
 from rich.text import Text
 
 from labgrader.reports.evidence import OPTIONAL, can_replay, first_fault, label, parts_tally, points
+from labgrader.reports.overview import is_shared
+from labgrader.reports.places import place_in
 from labgrader.reports.plain import STYLES, check_lines
 from labgrader.results import CheckResult, Kind, Result, Verdict
 from labgrader.text import plural
@@ -72,6 +74,8 @@ def outcome_line(result: Result) -> str:
         return "Some checks could not be run. That is no fault of your program."
     if failed := counts[Verdict.FAIL]:
         return f"Not there yet: {plural(failed, 'required check fails', 'required checks fail')}."
+    if any(check.held and check.is_pending for check in required):
+        return "Some of it could not be checked as it is handed in. The reason is below."
     if waiting := counts[Verdict.REVIEW]:
         return f"No required check fails. The course staff will decide {plural(waiting, 'check')}."
     if skipped := counts[Verdict.SKIPPED]:
@@ -95,13 +99,13 @@ def print_result(
     _print_table(console, result)
     told = [c for c in result.checks if c.verdict is Verdict.FAIL or c.is_pending]
     told.sort(key=lambda c: (c.kind is Kind.ADVICE, c.kind is Kind.BONUS, c.is_pending))
-    errors = set()
+    causes = set()
     for check in told[: 1 if brief else None]:
-        if check.verdict is Verdict.ERROR and check.summary in errors:
+        if is_shared(check) and check.summary in causes:
             continue
-        errors.add(check.summary)
+        causes.add(check.summary)
         console.print()
-        print_check(console, _shortened(check) if brief else check)
+        print_check(console, _shortened(check) if brief else check, result)
         if replay and can_replay(check):
             console.print(
                 Text.assemble(("  Replay: ", "bold"), f"{replay} {shlex.quote(check.id)}")
@@ -180,8 +184,19 @@ def score_line(result: Result) -> str:
     return f"{score} ({', '.join(counts)})" if counts else score
 
 
-def print_check(console: Console, check: CheckResult) -> None:
-    """One check, with its evidence."""
+def print_source(console: Console, result: Result, task: str) -> None:
+    """A task's files, with their lines numbered."""
+    files = next((source.files for source in result.sources if source.task == task), {})
+    if not files:
+        console.print("There is no source to show.")
+    for path, text in files.items():
+        console.print(Text(path, "bold"))
+        for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+            console.print(Text.assemble((f"{number:>5} | ", "dim"), line.expandtabs(4)))
+
+
+def print_check(console: Console, check: CheckResult, result: Result) -> None:
+    """One check of the result, with its evidence and a place to start reading."""
     _print_prose(
         console,
         Text.assemble(_verdict(check), " ", (check.id, "bold"), "  "),
@@ -195,6 +210,12 @@ def print_check(console: Console, check: CheckResult) -> None:
         _print_prose(console, f"  {points(level.points):>5}  ", level.text, 9)
     for line in check_lines(check):
         console.print(Text.assemble("  ", line))
+    if check.verdict is not Verdict.ERROR and not (check.evidence and check.evidence.location):
+        place = place_in(result, check)
+        if place and place.line:
+            _print_prose(
+                console, Text("  See: ", "bold"), f"{place.path}:{place.line}, {place.reason}", 7
+            )
     for note in check.notes:
         _print_prose(console, "  Note: ", note, 8)
     if check.hint:

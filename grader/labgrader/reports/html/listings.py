@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from labgrader.reports.places import Place, line_of, place_of
+from labgrader.reports.places import Place, line_of, place_in
 from labgrader.results import CheckResult, Comment, Part, Result, Verdict
 
 
@@ -30,6 +30,7 @@ class SourceLink:
 
 class Listings:
     def __init__(self, result: Result) -> None:
+        self._result = result
         self._sources = {source.task: source for source in result.sources}
         # Tasks on different branches may each have their own text of one file.
         self._files = list(
@@ -52,8 +53,7 @@ class Listings:
 
     def link(self, check: CheckResult, part: Part | None = None) -> SourceLink | None:
         """Where to read about a check, or about one of its parts."""
-        of, source = part or check, self._sources.get(check.task)
-        place = place_of(f"{of.summary} {check.cause} {check.title}", of.evidence, source)
+        place, source = place_in(self._result, check, part), self._sources.get(check.task)
         if place is None:
             return None
         file = (place.path, source.files.get(place.path)) if source else None

@@ -2,10 +2,11 @@
 // What every page has: the theme, copy buttons, links into folded parts, and keys.
 const root = document.documentElement;
 
-// Browsers may refuse storage to a page that is opened from a file.
+// Reads, writes, or with null forgets. Browsers may refuse storage to a page that is opened from a file.
 function remembered(storage, key, value) {
   try {
-    if (value !== undefined) window[storage].setItem(key, value);
+    if (value === null) window[storage].removeItem(key);
+    else if (value !== undefined) window[storage].setItem(key, value);
     return window[storage].getItem(key);
   } catch {
     return null;

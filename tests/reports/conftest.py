@@ -1,0 +1,1 @@
+from ..chromium import _context, browser, page  # noqa: F401
