@@ -22,7 +22,7 @@ from benchmarks.tracing import Build, Run, Trace
 from labgrader.batch.machine import class_isolation, shares_process_limit, usable_cores
 from labgrader.languages.base import BUILD_LIMITS, Bundle
 from labgrader.languages.cpp import toolchain
-from labgrader.languages.cpp.compiling import SOURCE_FOLDER, layout, units_of
+from labgrader.languages.cpp.sources import SOURCE_FOLDER
 from labgrader.sandbox import CommandOutput, Isolation, Launch, Sandbox, Stop, run
 from labgrader.store import digest
 
@@ -48,14 +48,15 @@ class Job:
             for name, kept in files.items()
         }
         stand_ins = {f"include/{name}": b"" for name in self.build.recipe.stand_ins}
-        return {**layout(self.bundle), **stand_ins, **data}
+        return {**self.build.files, **stand_ins, **data}
 
     def compile_command(self) -> list[str]:
         """For SOURCE_FOLDER. What the grader found out, such as a lacking header, is given."""
         recipe = self.build.recipe
-        command = [str(toolchain.compiler()), recipe.standard, "-O1", "-idirafter", "../include"]
+        command = [str(toolchain.compiler()), recipe.standard or toolchain.STANDARD, "-O1"]
+        command += [f"-I{folder}" for folder in (*self.build.included, "../include")]
         command += [word for header in recipe.supplied for word in ("-include", header)]
-        command += ["-x", "c++", *(f"./{unit}" for unit in units_of(self.bundle)), "-x", "none"]
+        command += ["-x", "c++", *(f"./{unit}" for unit in self.build.units), "-x", "none"]
         return [*command, *_linked(), "-o", "../program"]
 
 

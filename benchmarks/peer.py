@@ -17,7 +17,7 @@ import click
 from benchmarks.classes import write_files
 from benchmarks.floor import Job, cores, environment_of, folder_of
 from benchmarks.timing import Cost, cost_of, execute
-from labgrader.languages.cpp.compiling import SOURCE_FOLDER
+from labgrader.languages.cpp.sources import SOURCE_FOLDER
 from labgrader.store import user_cache
 
 VERSION = "3.5.0"

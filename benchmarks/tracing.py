@@ -22,7 +22,9 @@ from labgrader.cli import main
 from labgrader.grading.outcome import Outcome
 from labgrader.grading.runner import CheckRunner
 from labgrader.languages.base import Bundle
-from labgrader.languages.cpp.compiling import Compiled, Compiler, Recipe
+from labgrader.languages.cpp.compiling import Compiler
+from labgrader.languages.cpp.linking import Linker
+from labgrader.languages.cpp.remedies import Recipe
 from labgrader.results import Verdict
 from labgrader.sandbox import Launch, Sandbox, Status
 from labgrader.store import digest
@@ -45,6 +47,9 @@ class Build:
     options: tuple[str, ...]
     recipe: Recipe
     works: bool
+    files: dict[str, bytes]  # as the compiler got them
+    units: list[str]
+    included: list[str]  # folders of headers
 
 
 @dataclass
@@ -77,34 +82,37 @@ def traced(
 
 def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
     """The workers of `grade` are forked, so they keep these wrappers."""
-    run, build, compile_once = CheckRunner.run, Compiler.build, Compiler._compile
+    run, build, compile_once = CheckRunner.run, Linker.build, Compiler._once
     start, close = Session.__init__, Session.close
     current: list[Checked] = []
     launches: dict[Session, tuple[Launch, str]] = {}
 
-    def logged_run(bench: CheckRunner, name: str) -> Outcome:
-        current[:] = [checked := Checked(bench._bundle, f"{bench._name}/{name}")]
-        outcome = run(bench, name)
+    def logged_run(runner: CheckRunner, name: str) -> Outcome:
+        current[:] = [checked := Checked(runner._bundle, f"{runner._name}/{name}")]
+        outcome = run(runner, name)
         checked.verdict = outcome.verdict
         (folder / f"{os.urandom(8).hex()}.check").write_bytes(pickle.dumps(checked))
         return outcome
 
-    def logged_build(compiler: Compiler, options: Sequence[str], *rest: Any) -> Compiled:
-        with patch.object(Compiler, "_compile", autospec=True, side_effect=compile_once) as calls:
-            compiled = build(compiler, options, *rest)
-        if calls.called:
-            current[0].builds.append(Build(tuple(options), compiled.recipe, bool(compiled.program)))
-        return compiled
+    def logged_build(linker: Linker) -> bytes:
+        program = b""
+        with patch.object(Compiler, "_once", autospec=True, side_effect=compile_once) as calls:
+            try:
+                return (program := build(linker))
+            finally:
+                if calls.called:
+                    current[0].builds.append(_build_of(linker, bool(program)))
 
     def logged_start(session: Session, sandbox: Sandbox, launch: Launch, *rest: Any) -> None:
         if launch.argv[0].endswith("/program"):
-            launches[session] = launch, f"{sandbox.root}/run/"
+            launches[session] = launch, f"{sandbox.root}/{launch.cwd}/"
         start(session, sandbox, launch, *rest)
 
     def logged_close(session: Session) -> None:
         if session in launches:
             launch, place = launches.pop(session)
-            files = {name: _keep(folder, content) for name, content in launch.files.items()}
+            near = {name: data for name, data in launch.files.items() if not name.startswith("../")}
+            files = {name: _keep(folder, content) for name, content in near.items()}
             rules = launch.env["LABGRADER_FILES"].replace(place, "")
             lines = [t.sent for t in session.turns if t.sent is not None and t.sent != END_OF_INPUT]
             current[0].runs.append(Run(files, rules, lines, session.status, session._printed))
@@ -112,10 +120,17 @@ def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
 
     with (
         patch.object(CheckRunner, "run", logged_run),
-        patch.object(Compiler, "build", logged_build),
+        patch.object(Linker, "build", logged_build),
         patch.multiple(Session, __init__=logged_start, close=logged_close),
     ):
         main(arguments)
+
+
+def _build_of(linker: Linker, works: bool) -> Build:
+    sources, units = linker.compiler.sources, linker.linked or list(linker.units)
+    files = {path: data for unit in units for path, data in sources.layout(unit).items()}
+    included = [linker.compiler.context.bundle.beside(sources.include_folder(u)) for u in units]
+    return Build(linker.compiler.level, linker.recipe, works, files, units, included)
 
 
 def _keep(folder: Path, content: bytes) -> str:

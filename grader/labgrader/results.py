@@ -186,6 +186,10 @@ class Source(Record):
     branch: Text | None = None
     files: dict[Text, Text] = {}
     passed_over: tuple[Text, ...] = ()  # other files that might have been meant
+    code_sha256: str = ""  # of all the code in use, where `sha256` may leave a helper out
+    project: dict[Text, str] = {}  # the small ones of the program's other files, in base64
+    replaced: dict[Text, Text] = {}  # own copies of the lab's files, and which each is
+    complete: bool = False  # these are all the files that the program had from the hand-in
 
 
 class Student(Record):

@@ -3,7 +3,6 @@ import pytest
 from labgrader.grading.handin import MemoryTree
 from labgrader.grading.lab import load_lab
 from labgrader.grading.runner import CheckRunner, Conditions
-from labgrader.languages import described
 from labgrader.results import Verdict
 from labgrader.sandbox import Isolation, best_isolation, why_not
 
@@ -34,6 +33,11 @@ class Twice {
 HELPER = "package lab.one; class Helper { static int twice(int n) { return 2 * n; } }"
 
 
+class Unchanging(dict):
+    def __setitem__(self, key, value):
+        raise AssertionError("it was built again")
+
+
 @pytest.fixture
 def grade(tmp_path):
     """The first file is the main one."""
@@ -62,12 +66,11 @@ def grade(tmp_path):
     ],
     ids=["c", "java", "perl"],
 )
-def test_builds_once_and_runs(grade, monkeypatch, language, files, isolation):
+def test_builds_once_and_runs(grade, language, files, isolation):
     store = {}
     outcome = grade(language, files, isolation, store)
     assert outcome.verdict is Verdict.PASS, outcome
-    monkeypatch.delattr(described.DescribedLanguage, "_compile")
-    assert grade(language, files, isolation, store).verdict is Verdict.PASS
+    assert grade(language, files, isolation, Unchanging(store)).verdict is Verdict.PASS
 
 
 @pytest.mark.parametrize(
@@ -95,9 +98,10 @@ def test_other_programs_in_the_folder_are_left_out(grade):
     }
     outcome = grade("c", files)
     assert outcome.verdict is Verdict.PASS, outcome
-    assert len(outcome.about_source) == 2
-    assert grade("c", {**files, "helper.c": "int twice("}).summary.startswith("helper.c:1 ")
-    assert "undefined reference to `twice'" in grade("c", {"main.c": files["main.c"]}).summary
+    assert grade("c", {**files, "helper.c": "int twice(int n) { return }"}).summary.startswith(
+        "helper.c:1 "
+    )
+    assert "undefined reference to `twice`" in grade("c", {"main.c": files["main.c"]}).summary
 
 
 def test_a_missing_tool_is_not_the_students_fault(grade):

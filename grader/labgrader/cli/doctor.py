@@ -16,7 +16,8 @@ from labgrader.errors import GraderError
 from labgrader.grading.lab import load_lab
 from labgrader.kit.tools import install_command, tools_of_language
 from labgrader.languages import language_named, language_names
-from labgrader.languages.base import BUILD_LIMITS, require_tool
+from labgrader.languages.base import BUILD_LIMITS
+from labgrader.languages.tools import require_tool
 from labgrader.sandbox import Isolation, Launch, Sandbox, Stop, best_isolation, run, why_not
 from labgrader.spec.languages import LanguageSpec
 from labgrader.spec.reading import bundled_labs

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Collection
+import json
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from labgrader.errors import GraderError
 from labgrader.grading.handin import HandIn, choose_sources, model_tree
+from labgrader.grading.kept import source_of
 from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Outcome
+from labgrader.grading.reconciling import absent, reconciled
 from labgrader.grading.runner import CheckRunner, Conditions
 from labgrader.languages.base import BuildMode, Bundle
-from labgrader.languages.finding import Choice
-from labgrader.results import CheckResult, Kind, Level, Result, Source, Verdict
+from labgrader.languages.missing import Missing
+from labgrader.results import CheckResult, Kind, Level, Result, Verdict
 from labgrader.spec.models import Check, Task
 from labgrader.store import digest
 from labgrader.text import clip
 
-_SOURCE_KEPT = 400_000  # characters of one file in a result
 _BY_HAND = Outcome(verdict=Verdict.REVIEW, summary="A person marks this.", cause="marked by hand")
 
 
@@ -56,13 +59,15 @@ class Grader:
                 refused = Outcome(verdict=Verdict.ERROR, summary=summary, held=True)
                 outcomes = dict.fromkeys(wanted, refused)
             elif choice is None:
-                outcomes = _settle(name, task, wanted, lambda _: _absent(name, task))  # noqa: B023
+                missing = absent(name, task, hand_in.missing.get(name, Missing()))
+                outcomes = _settle(name, task, wanted, dict.fromkeys(wanted, missing).__getitem__)
             else:
-                runs = [self._run(name, wanted, b, graded, alone) for b in choice.bundles]
-                outcomes = _reconcile(choice, runs)
+                bundles = (*choice.bundles, *choice.later.values())
+                runs = [self._run(name, wanted, bundle, graded, alone) for bundle in bundles]
+                outcomes = reconciled(task, choice, runs)
             checks += [_scored(name, task, check, outcome) for check, outcome in outcomes.items()]
         secret = self.conditions.seed == self.lab.spec.secret_seed
-        sources = [_source(name, choice) for name, choice in hand_in.choices.items() if choice]
+        sources = [source_of(name, choice) for name, choice in hand_in.choices.items() if choice]
         graded.result = hand_in.header.model_copy(
             update={
                 "checks": tuple(checks),
@@ -83,6 +88,20 @@ class Grader:
             raise GraderError(f"The lab's reference/ folder holds no model solution of {task}.")
         return choice.bundles[0]
 
+    @contextlib.contextmanager
+    def _model_answers(self, runner: CheckRunner, task: str, check: str) -> Iterator[None]:
+        """Keep what a check learns from the model solution, so that a class asks only once."""
+        if not self.lab.uses_model(self.lab.tasks[task].checks[check]):
+            yield
+            return
+        store, key = self.conditions.store, digest("model", self._keys(task)[check])
+        stored = store.get(key) or b"{}"
+        runner.model_answers.update(json.loads(stored))
+        yield
+        own = {k: v for k, v in runner.model_answers.items() if k.startswith(f"{task}/{check} ")}
+        if check in runner.asked_model:
+            store[key] = json.dumps(own).encode()
+
     def _run(
         self, name: str, wanted: list[str], bundle: Bundle, graded: Graded, alone: bool
     ) -> dict[str, Outcome]:
@@ -97,7 +116,8 @@ class Grader:
                 return Outcome(verdict=Verdict.ERROR, summary=str(error))
             if not measuring and (stored := store.get(key)):
                 return Outcome.model_validate_json(stored)
-            outcome = runner.run(check)
+            with self._model_answers(runner, name, check):
+                outcome = runner.run(check)
             is_advice = self.lab.tasks[name].checks[check].kind is Kind.ADVICE
             if outcome.timed and not alone and not is_advice:
                 graded.unsettled = True
@@ -119,18 +139,6 @@ def _with_needs(name: str, task: Task, only: Collection[str] | None) -> list[str
         if check in wanted:
             wanted.update(task.checks[check].needs, task.checks[check].excused_by)
     return [check for check in task.checks if check in wanted]
-
-
-def _absent(name: str, task: Task) -> Outcome:
-    if task.optional:
-        where = f": no branch, folder or file is named {task.variant[0]}" if task.variant else ""
-        return Outcome(verdict=Verdict.SKIPPED, summary=f"{name} is not handed in{where}.")
-    return Outcome(
-        verdict=Verdict.FAIL,
-        summary=f"No file named {' or '.join(task.source)} was found, at any depth.",
-        cause="the source file is missing",
-        blocking=True,
-    )
 
 
 def _settle(
@@ -160,26 +168,6 @@ def _settle(
             if excuse := next(excuses, None):
                 summary = f"Not judged until {name}/{excuse} passes."
                 outcomes[check] = Outcome(verdict=Verdict.SKIPPED, summary=summary)
-    return outcomes
-
-
-def _reconcile(choice: Choice, runs: list[dict[str, Outcome]]) -> dict[str, Outcome]:
-    """Say which file was graded. Where it was a toss-up, trust only what all rivals agree on."""
-    outcomes, paths = dict(runs[0]), [bundle.main for bundle in choice.bundles]
-    for number, (check, outcome) in enumerate(runs[0].items()):
-        verdicts = [run[check].verdict for run in runs]
-        change: dict[str, object] = {}
-        if choice.tentative and outcome.verdict is Verdict.FAIL:
-            summary = f"{paths[0]} does not seem to be meant for this task: {outcome.summary}"
-            change = {"verdict": Verdict.SKIPPED, "summary": summary}
-        elif runs[1:] and Verdict.ERROR not in verdicts and (number == 0 or len(set(verdicts)) > 1):
-            each = ", ".join(f"{p}: {v.value}" for p, v in zip(paths, verdicts, strict=True))
-            summary = f"Which file is the hand-in? {each}. {outcome.summary}".strip()
-            change = {"verdict": Verdict.REVIEW, "summary": summary, "cause": "several sources"}
-        if number == 0:
-            about = dict.fromkeys(note for o in runs[0].values() for note in o.about_source)
-            change["notes"] = (*outcome.notes, *about)
-        outcomes[check] = Outcome(**{**dict(outcome), **change}) if change else outcome
     return outcomes
 
 
@@ -217,16 +205,3 @@ def _share(check: Check, outcome: Outcome) -> float:
     if check.partial and judged and outcome.verdict is Verdict.FAIL:
         return judged.count(Verdict.PASS) / len(judged)
     return float(outcome.verdict is Verdict.PASS)
-
-
-def _source(task: str, choice: Choice) -> Source:
-    bundle = choice.bundles[0]
-    return Source(
-        task=task,
-        path=bundle.main,
-        sha256=bundle.sha256,
-        commit=choice.commit,
-        branch=choice.branch,
-        files={path: clip(bundle.text(path), _SOURCE_KEPT) for path in bundle.files},
-        passed_over=choice.passed_over,
-    )

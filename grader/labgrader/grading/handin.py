@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import Lab
 from labgrader.intake import Refused, Submission, Tree, one_submission
-from labgrader.languages.finding import Choice, Finder, is_named_for
+from labgrader.intake.limits import MAX_READ
+from labgrader.languages.finding import Choice, Finder
+from labgrader.languages.missing import Missing, missing_from
 from labgrader.results import Result
 from labgrader.text import printable
 
@@ -20,6 +22,7 @@ class HandIn:
     header: Result  # all but the checks and sources
     choices: dict[str, Choice | None]  # by task; None where no source was found
     refusal: str | None = None  # why the submission could not be read
+    missing: dict[str, Missing] = field(default_factory=dict)  # for each task with no source
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class MemoryTree:
     def paths(self) -> Sequence[str]:
         return sorted(self.files)
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int = MAX_READ) -> bytes:
+        if len(self.files[path]) > limit:
+            raise Refused(f"{path} is too large")
         return self.files[path]
 
     def branch(self, name: str) -> Tree | None:
@@ -52,17 +57,25 @@ def model_tree(lab: Lab) -> MemoryTree:
 
 def choose_sources(lab: Lab, tree: Tree, asked: Sequence[str] = ()) -> dict[str, Choice | None]:
     """`asked` are the tasks named by the user; none means all."""
-    languages = {name: lab.language(task) for name, task in lab.tasks.items()}
-    finder = Finder(tree, [(lab.tasks[name], language) for name, language in languages.items()])
-    return {
-        name: finder.find(lab.tasks[name], languages[name], asked_for=name in asked)
-        for name in lab.select(asked)
-    }
+    wanted = {name: lab.wanted(task) for name, task in lab.tasks.items()}
+    return Finder(tree, wanted).find(lab.select(asked), asked)
 
 
 def tasks_of_file(lab: Lab, name: str) -> list[str]:
     """The tasks that a file is named for."""
-    return [key for key, task in lab.tasks.items() if is_named_for(name, task, lab.language(task))]
+    return [key for key, task in lab.tasks.items() if lab.wanted(task).likeness(name) is not None]
+
+
+def _missing(lab: Lab, tree: Tree, choices: Mapping[str, Choice | None]) -> dict[str, Missing]:
+    absent = [name for name, choice in choices.items() if not (choice or lab.tasks[name].optional)]
+    found = filter(
+        None,
+        (
+            choices if len(choices) == len(lab.tasks) or not absent else choose_sources(lab, tree)
+        ).values(),
+    )
+    used = {path for each in found for path in (*each.bundles[0].files, *each.passed_over)}
+    return {name: missing_from(tree, lab.wanted(lab.tasks[name]), used) for name in absent}
 
 
 def read_hand_in(lab: Lab, submission: Submission, asked: Sequence[str] = ()) -> HandIn:
@@ -82,6 +95,7 @@ def read_hand_in(lab: Lab, submission: Submission, asked: Sequence[str] = ()) ->
         with submission.open() as tree:
             choices = choose_sources(lab, tree, asked)
             notes = tuple(map(printable, (*submission.notes, *tree.notes)))
-            return HandIn(header.model_copy(update={"notes": notes}), choices)
+            header = header.model_copy(update={"notes": notes})
+            return HandIn(header, choices, missing=_missing(lab, tree, choices))
     except (Refused, GraderError, OSError) as refusal:
         return HandIn(header, dict.fromkeys(lab.select(asked)), str(refusal))

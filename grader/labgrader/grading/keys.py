@@ -50,7 +50,7 @@ def check_keys(
     task = lab.tasks[name]
     model = functools.cache(lambda: _model_digest(lab, name))
     lab_code = functools.cache(lambda: _lab_digest(lab, leave_out))
-    toolchain = [_fingerprint(language, isolation) for language in lab.languages(task).values()]
+    toolchain = [_fingerprint(each, task, isolation) for each in lab.languages(task).values()]
     common = digest(grader_digest(), toolchain, isolation.value, quiet_period(), seed, _said(task))
     return {
         check_name: digest(
@@ -66,10 +66,10 @@ def check_keys(
     }
 
 
-def _fingerprint(language: Language, isolation: Isolation) -> str | None:
-    """None if the toolchain is missing, which matters only to those who chose that language."""
+def _fingerprint(language: Language, task: Task, isolation: Isolation) -> str | None:
+    """None if a tool or a package is missing, which matters only in that language."""
     try:
-        return language.fingerprint(isolation)
+        return digest(language.fingerprint(isolation), language.install(task, isolation))
     except GraderError:
         return None
 

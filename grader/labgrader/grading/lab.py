@@ -14,6 +14,7 @@ from labgrader.grading.lab_code import place_of
 from labgrader.grading.registry import Registry, registry_for
 from labgrader.languages import language_named, language_names
 from labgrader.languages.base import Language
+from labgrader.languages.searching import Wanted
 from labgrader.spec.models import Check, LabSpec, Task
 from labgrader.spec.nodes import MapNode, Place, Scalar, SpecError, table
 from labgrader.spec.reading import BUNDLED, Reading, find_lab
@@ -60,9 +61,10 @@ class Lab:
 
     def language(self, task: Task, source: str = "") -> Language:
         """The task's language that the file `source` is written in; else its first."""
-        allowed = list(self.languages(task).values())
-        fitting = (each for each in allowed if source.lower().endswith(tuple(each.suffixes)))
-        return next(fitting, allowed[0])
+        return self.wanted(task).language_of(source)
+
+    def wanted(self, task: Task) -> Wanted:
+        return Wanted(task, list(self.languages(task).values()))
 
     def companion(self, kind: str) -> Path | None:
         """The `reference` or `submissions` folder. A wheel has none for the bundled labs."""

@@ -8,11 +8,16 @@ from dataclasses import dataclass, field
 from pydantic import Field
 
 from labgrader.results import Evidence, Part, Record, Text, Verdict
+from labgrader.sandbox import Stop
 from labgrader.text import clip
 from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow, Unusable
 from labgrader.trials.trial import Trial
 
 _PARTS_WITH_EVIDENCE = 10
+
+
+class Obstructed(Review):
+    """The program lacks something here that its author has, such as a package or a display."""
 
 
 class Outcome(Record):
@@ -72,8 +77,10 @@ class Tried:
             notes=tuple(self.notes),
             evidence=finding.evidence if finding else self.shown,
             blocking=isinstance(finding, Unusable),
+            held=isinstance(finding, Obstructed),
             timed=any(
-                isinstance(f, TooSlow) or (f.status and f.status.timed_out) for f in findings
+                isinstance(f, TooSlow) or (f.status and f.status.stop is Stop.IDLE)
+                for f in findings
             ),
             parts=tuple(self._listed_parts()) if partial or self.named else (),
             wordings=self.wordings,

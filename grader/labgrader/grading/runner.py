@@ -6,7 +6,7 @@ import contextlib
 import functools
 import traceback
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from labgrader.dialogue.questions import fill_in_given
 from labgrader.dialogue.second_try import missed_aside, past_asides
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import Lab
-from labgrader.grading.outcome import Outcome, Tried
+from labgrader.grading.outcome import Obstructed, Outcome, Tried
 from labgrader.languages.base import BuildContext, BuildFailed, BuildMode, Bundle, Program
 from labgrader.results import Evidence, Kind, Verdict
 from labgrader.sandbox import Isolation, Sandbox, Stop
@@ -117,6 +117,8 @@ class CheckRunner:
             noted = len(program.notes)
             try:
                 tried = self._try(program, check_name, check)
+                if isinstance(tried.finding, Fail):
+                    tried = self._without_saved_files(check_name, check) or tried
                 finding = tried.finding
                 if isinstance(finding, Fail) and self._conditions.make_sure:
                     finding = self._make_sure(finding, check_name, check)
@@ -125,11 +127,12 @@ class CheckRunner:
                     del program.notes[noted:]
         except BuildFailed as failed:
             return Outcome(
-                verdict=Verdict.FAIL,
+                verdict=Verdict.REVIEW if failed.doubt else Verdict.FAIL,
                 summary=failed.summary,
                 cause=failed.cause,
                 evidence=failed.evidence,
-                blocking=True,
+                blocking=not failed.doubt,
+                held=failed.doubt,
             )
         except (GraderError, InputError, OSError) as error:
             return Outcome(verdict=Verdict.ERROR, summary=str(error))
@@ -180,10 +183,31 @@ class CheckRunner:
         except Finding as finding:
             if finding.evidence is None and not isinstance(finding, Skip):
                 finding.evidence = trial.evidence
-            return finding
+            return _obstructed(finding, program, program.session)
         finally:
+            trial.parts[:] = [(name, f and _obstructed(f, program)) for name, f in trial.parts]
             program.stop()
         return None
+
+    def _without_saved_files(self, name: str, check: Check) -> Tried | None:
+        """The check's run without the data files that were handed in, if it passes then.
+
+        Such a file may be what the author's own runs left behind: a saved game, or a log.
+        """
+        if not self.program.folder.named or self._conditions.mode is not BuildMode.NORMAL:
+            return None
+        tried = self._try(self._without_data, name, check)
+        if tried.finding:
+            return None
+        saved = ", ".join(self.program.folder.named[:3])
+        tried.notes.append(f"It passes without {saved}, which may be left from an earlier run.")
+        return tried
+
+    @cached_property
+    def _without_data(self) -> Program:
+        named = self.program.folder.named
+        project = {path: data for path, data in self._bundle.project.items() if path not in named}
+        return self._build(replace(self._bundle, project=project), BuildMode.NORMAL)
 
     def _model_for(self, check_name: str) -> Program:
         self.asked_model.add(check_name)
@@ -207,7 +231,8 @@ class CheckRunner:
             return fail
         if fail.status and fail.status.stop is Stop.CRASHED:
             evidence = fail.evidence = self._explained(evidence)
-        if self._unoptimised:
+        is_suspect = (fail.status and fail.status.broke) or program.may_be_undefined(evidence)
+        if is_suspect and self._unoptimised:
             plain, warnings = self._unoptimised
             if self._try(plain, name, check).finding is None:
                 return Review(
@@ -237,3 +262,16 @@ class CheckRunner:
         assert program.session is not None
         same_end = evidence.ending in ("", program.session.evidence().ending)
         return turns == evidence.turns and same_end and not program.paused
+
+
+def _obstructed(finding: Finding, program: Program, session: Session | None = None) -> Finding:
+    """The finding, or a review if the run shows that the program lacks something here."""
+    if isinstance(finding, Skip):
+        return finding
+    evidence = finding.evidence or Evidence()
+    ended = session.turns[-1:] if session and not session.status.waiting else ()
+    printed = [turn.printed for turn in (*evidence.turns[-1:], *ended)]
+    obstacle = program.obstacle("\n".join([finding.summary, evidence.detail, *printed]))
+    if obstacle is None:
+        return finding
+    return Obstructed(obstacle.summary, cause=obstacle.cause, evidence=finding.evidence)

@@ -95,7 +95,7 @@ def exit_code(result: Result, strict: bool = False) -> int:
     if any(check.verdict is Verdict.ERROR for check in result.checks):
         return 3
     failing = (Verdict.FAIL, Verdict.REVIEW) if strict else (Verdict.FAIL,)
-    required = (check for check in result.checks if check.kind is Kind.REQUIRED)
+    required = (c for c in result.checks if c.kind is Kind.REQUIRED and not c.by_hand)
     return int(any(check.verdict in failing or _stopped_unseen(check) for check in required))
 
 

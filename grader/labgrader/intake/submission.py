@@ -29,7 +29,7 @@ class Tree(Protocol):
     def paths(self) -> Sequence[str]:
         """Sorted, and without `.git`, `__MACOSX` and the like."""
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int = ...) -> bytes:
         """Raises Refused for a file that is too large or damaged."""
 
     def branch(self, name: str) -> Tree | None:

@@ -10,7 +10,7 @@ from typing import NoReturn
 from labgrader.intake.archives import read_archive
 from labgrader.intake.gitstore import GitFolder, Repository, find_clone
 from labgrader.intake.history import Commit, Rule, branch_commit, choose
-from labgrader.intake.limits import MAX_NESTING
+from labgrader.intake.limits import MAX_NESTING, MAX_READ
 from labgrader.intake.names import is_archive, is_source
 from labgrader.intake.nodes import File, Folder, Listing
 from labgrader.intake.scratch import Scratch
@@ -105,9 +105,9 @@ class _Tree:
     def paths(self) -> Sequence[str]:
         return self._paths
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int = MAX_READ) -> bytes:
         try:
-            return self._files[path].read()
+            return self._files[path].read(limit)
         except Refused as refusal:
             raise Refused(f"{path}: {refusal}") from refusal
 

@@ -8,21 +8,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from labgrader.grading.lab import Lab
-from labgrader.languages.described import bundled_languages
+from labgrader.languages import language_named
 from labgrader.sandbox import is_root
 from labgrader.spec.languages import LanguageSpec
 
 SETUP_SCRIPT = Path(__file__).with_name("templates") / "setup.sh"
 
-_OF_CODED = {"cpp": ["g++"], "prolog": ["swipl"], "python": []}
-
 
 def tools_of_language(name: str, own: Mapping[str, LanguageSpec]) -> list[str]:
-    described = own.get(name) or bundled_languages().get(name)
-    if described is None:
-        return _OF_CODED[name]
-    programs = (command[0] for command in (described.build, described.run) if command)
-    return [program for program in dict.fromkeys(programs) if "{" not in program]
+    return list(language_named(name, own).programs)
 
 
 def tools_of(lab: Lab) -> list[str]:

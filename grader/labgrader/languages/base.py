@@ -2,69 +2,57 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from labgrader.errors import GraderError
 from labgrader.intake.submission import Tree
-from labgrader.results import Evidence, Location, Turn
-from labgrader.sandbox import Isolation, Launch, Limits, Sandbox, installation_of
+from labgrader.languages import identity
+from labgrader.languages.building import BUILD_LIMITS, BuildContext, BuildFailed, BuildMode, Driver
+from labgrader.languages.bundle import Bundle
+from labgrader.languages.project import base_name, project_root
+from labgrader.languages.run_folder import RunFolder
+from labgrader.results import Evidence, Turn
+from labgrader.sandbox import Isolation, Launch, Limits
 from labgrader.spec.data import content_of
 from labgrader.spec.models import Task
-from labgrader.store import Store, digest
 from labgrader.terminal import Session
 from labgrader.terminal.session import DRAW
-from labgrader.text import decode_file
 
-BUILD_LIMITS = Limits(cpu=120, idle=30, memory=2048, output=1 << 20, disk=256)
+__all__ = [
+    "BUILD_LIMITS",
+    "WINDOW",
+    "BuildContext",
+    "BuildFailed",
+    "BuildMode",
+    "Bundle",
+    "Driver",
+    "Language",
+    "Obstacle",
+    "Program",
+]
 
-
-@dataclass(frozen=True)
-class Bundle:
-    """The files of a submission that one task needs, by their paths in the submission."""
-
-    main: str
-    files: Mapping[str, bytes]
-
-    @cached_property
-    def sha256(self) -> str:
-        return digest(self.main, *(part for file in sorted(self.files.items()) for part in file))
-
-    def text(self, path: str) -> str:
-        return decode_file(self.files[path])
-
-    def location(self, path: str, line: int) -> Location:
-        lines = self.text(path).split("\n")
-        return Location(path=path, line=line, text="".join(lines[line - 1 : line])[:300].rstrip())
-
-
-class BuildMode(Enum):
-    NORMAL = "normal"
-    COVERAGE = "coverage"  # `Program.uncovered` will be asked
+_NO_WINDOW = re.compile(
+    r"no display name|(?:not|n't|unable to) (?:open|connect to) (?:X )?display"
+    r"|java\.awt\.(?:HeadlessException|AWTError)|No available video device|libawt_xawt",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
-class BuildContext:
-    """All that a build needs."""
+class Obstacle:
+    """Something that the program may have where its author runs it, and lacks here."""
 
-    bundle: Bundle
-    task: Task
-    sandbox: Sandbox
-    store: Store
-    mode: BuildMode = BuildMode.NORMAL
-    session_type: type[Session] = Session
+    summary: str
+    cause: str
 
 
-class BuildFailed(Exception):
-    """The student's source cannot be built or loaded."""
-
-    def __init__(self, summary: str, cause: str, evidence: Evidence | None = None) -> None:
-        super().__init__(summary)
-        self.summary, self.cause, self.evidence = summary, cause, evidence
+WINDOW = Obstacle(
+    "It opens a window, and there is no display here. Run it by hand.", "opens a window"
+)
 
 
 @dataclass
@@ -83,6 +71,9 @@ class Program:
     session: Session | None = None  # the latest run
     guessed_turns: bool = False  # some turn was ended by silence, not by knowledge
     paused: bool = False  # and one such silence turned out to be a pause
+    language: str = ""
+    code_suffixes: tuple[str, ...] = ()  # of files that are built, and need not lie in its folder
+    cannot_start: BuildFailed | None = None  # it has no `main`, so only a driver can run it
 
     @property
     def workshop(self) -> BuildContext:
@@ -106,12 +97,34 @@ class Program:
             sparse=self.sparse,
         )
 
+    @cached_property
+    def folder(self) -> RunFolder:
+        """Where it runs."""
+        return RunFolder(self.context, self._own_files(), self.bundle.folder)
+
+    def _own_files(self) -> dict[str, bytes]:
+        """What lies in its folder besides the lab's data, by path in the submission."""
+        context = self.context
+        copies = {path: context.provided[to] for path, to in context.provided_copies.items()}
+        files = {**self.bundle.project, **context.provided, **copies}
+        return {p: data for p, data in files.items() if not p.lower().endswith(self.code_suffixes)}
+
     def launch(self, files: Mapping[str, bytes] | None = None, args: Sequence[str] = ()) -> Launch:
         """How to run it with the task's data files, and `files` besides or instead."""
+        if self.cannot_start:
+            raise self.cannot_start
         files = files or {}
         given = self.context.task.files
         data = {name: content_of(file) for name, file in given.items() if name not in files}
-        return Launch([*self.argv, *args], self.limits, {**data, **files}, self.env)
+        data.update(files)
+        env = {**self._environment(data), **self.env}
+        return Launch(
+            [*self.argv, *args], self.limits, self.folder.files(data), env, self.folder.cwd
+        )
+
+    def _environment(self, names: Collection[str]) -> dict[str, str]:
+        """What a run with the lab's files `names` needs in its environment, besides `env`."""
+        return {}
 
     def start(
         self,
@@ -149,7 +162,7 @@ class Program:
 
     def written(self, name: str) -> bytes | None:
         """A file in the folder of the latest run."""
-        return self.context.sandbox.get(f"run/{name}")
+        return self.context.sandbox.get(f"{self.folder.cwd}/{name}")
 
     def skipped_sleep(self) -> float:
         """Seconds that the latest run asked to sleep and was spared."""
@@ -157,8 +170,11 @@ class Program:
 
     def replay(self, evidence: Evidence, quiet: float = 0) -> Iterator[Turn]:
         """Give a counter-example's inputs again."""
+        return self._replay(evidence, self.limits, quiet)
+
+    def _replay(self, evidence: Evidence, limits: Limits, quiet: float = 0) -> Iterator[Turn]:
         files = {name: text.encode() for name, text in evidence.files.items()}
-        limits = replace(self.limits, frames=evidence.frames * (len(evidence.turns) == 1))
+        limits = replace(limits, frames=evidence.frames * (len(evidence.turns) == 1))
         session = self.start(files, evidence.args, limits, evidence.draw, quiet)
         yield session.turns[0]
         for turn in evidence.turns:
@@ -166,9 +182,35 @@ class Program:
                 session.send(turn.sent, frames=evidence.frames * (turn is evidence.turns[-1]))
                 yield session.turns[-1]
 
+    def with_driver(self, driver: Driver) -> Program:
+        """The student's code built with a judge's own, in the same sandbox. Raises BuildFailed."""
+        raise GraderError(
+            f"A check cannot bring code of its own in {self.language or 'this language'}."
+        )
+
+    def own_path(self, printed: str) -> str | None:
+        """The student's file that a compiler or a stack trace means by this path."""
+        ends = (path for path in self.bundle.files if f"/{printed}".endswith(f"/{path}"))
+        return max(ends, key=len, default=None)
+
+    def obstacle(self, printed: str) -> Obstacle | None:
+        """What the last words of a failed run show to be lacking here, if anything."""
+        if _NO_WINDOW.search(printed):
+            return WINDOW
+        for path in self.bundle.left_out:
+            name = base_name(path)
+            if name in printed or name in map(base_name, self.folder.written):
+                summary = f"It was run without {path}, since its folder holds too much."
+                return Obstacle(summary, "a file was too large to be given")
+        return None
+
     def unoptimised(self) -> tuple[Program, str] | None:
         """The same source built without optimisation, and the compiler's relevant warnings."""
         return None
+
+    def may_be_undefined(self, evidence: Evidence) -> bool:
+        """Whether there is a sign that this run rests on undefined behaviour."""
+        return False
 
     def explain(self, evidence: Evidence) -> Evidence:
         """Add the line and the cause of a crash, if the language can find them."""
@@ -180,8 +222,18 @@ class Program:
 
 
 class Language:
+    """All that depends on a language. A subclass has `tools`, `fingerprint` and `build`."""
+
     suffixes: Sequence[str] = ()  # of files that can be a task's main source
+    other_suffixes: Sequence[str] = ()  # of further files that a build may need, such as headers
+    programs: Sequence[str] = ()  # the commands that must be installed
+    lexer = "text"  # Pygments' name for it
+    sign = "(?!)"  # a pattern that tells its code from that of other languages
     measures_coverage = False
+
+    @property
+    def code_suffixes(self) -> tuple[str, ...]:
+        return (*self.suffixes, *self.other_suffixes)
 
     def tools(self, isolation: Isolation) -> list[Path]:
         """What the sandbox must see. Raises GraderError if the toolchain is missing."""
@@ -191,33 +243,27 @@ class Language:
         """Changes when the toolchain does. Cheap, since even a cached verdict asks for it."""
         raise NotImplementedError
 
+    def install(self, task: Task, isolation: Isolation) -> str:
+        """Install what the task `requires`, once, and return the versions. Raises GraderError."""
+        return ""
+
+    def root(self, tree: Tree, main: str) -> str:
+        """The folder of the project that a main file belongs to."""
+        return project_root(tree.paths(), main.rpartition("/")[0])
+
     def gather(self, tree: Tree, main: str) -> Bundle:
-        """The main file and what it needs. By default, its like in the same folder."""
-        folder = PurePosixPath(main).parent
-        beside = [
-            path
-            for path in tree.paths()
-            if path.endswith(tuple(self.suffixes)) and PurePosixPath(path).parent == folder
-        ]
-        return Bundle(main, {path: tree.read(path) for path in (main, *beside)})
+        """The main file and the code that it uses. By default, its like in the same folder."""
+        paths = identity.neighbours(tree, main, self.code_suffixes)
+        return Bundle(main, {path: tree.read(path) for path in paths})
 
     def choose(self, tree: Tree, task: Task) -> Bundle | None:
         """For a language whose tasks are not found by file name. None leaves it to the name."""
         return None
 
+    def identifying(self, tree: Tree, task: Task, bundle: Bundle) -> Sequence[str]:
+        """The paths that stored decisions know this code by, the main one first."""
+        return [bundle.main, *bundle.files]
+
     def build(self, context: BuildContext) -> Program:
         """Raises BuildFailed."""
         raise NotImplementedError
-
-
-def require_tool(name: str) -> Path:
-    """A program of the toolchain, or an `error` verdict that says what to install."""
-    found = shutil.which(name)
-    if found is None:
-        raise GraderError(f"{name} is not installed; `labgrader doctor` says how to get it.")
-    return Path(found).resolve()
-
-
-def tool_fingerprint(tool: Path) -> str:
-    status = tool.stat()
-    return f"{installation_of(tool)} {tool.name} {status.st_size} {status.st_mtime_ns}"

@@ -5,214 +5,253 @@ from __future__ import annotations
 import base64
 import functools
 import json
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 import yaml
 
-from labgrader.errors import GraderError
 from labgrader.intake.submission import Tree
-from labgrader.languages.base import (
-    BUILD_LIMITS,
-    BuildContext,
-    BuildFailed,
-    Bundle,
-    Language,
-    Program,
-    require_tool,
-    tool_fingerprint,
-)
-from labgrader.results import Evidence, Location
-from labgrader.sandbox import Isolation, Launch, installation_of, run
+from labgrader.languages import identity
+from labgrader.languages.base import BuildContext, BuildFailed, Bundle, Driver, Language, Program
+from labgrader.languages.building import compiler_output, is_called, lacking_library
+from labgrader.languages.bundle import source_text
+from labgrader.languages.messages import failure_in, first_error
+from labgrader.languages.project import is_within
+from labgrader.languages.run_folder import FileMap
+from labgrader.languages.tools import paths_of, require_tool, tool_fingerprint
+from labgrader.sandbox import Isolation
 from labgrader.spec.languages import LanguageSpec
+from labgrader.spec.models import Task
 from labgrader.store import digest
-from labgrader.text import clip
 
 _MOST_ATTEMPTS = 8
 _PLACEHOLDER = re.compile(r"\{(app|source|stem|class)\}")
-_NO_ERROR = re.compile(r"\b(warning|note)\b:|^(In file included |\s+)from ", re.IGNORECASE)
-_MACHINE_FAULT = re.compile(r"^(?:cannot start |\S+: fatal error: cannot execute).*", re.MULTILINE)
-_LINK_ERROR = re.compile(r"(undefined reference to|multiple definition of) [`'].*?'")
+_NO_MODULE = re.compile(r"Could not (?:find|load) module [‘`']([\w.]+)|Can't locate (\S+) in @INC")
 _JAVA_MAIN = b"([Ljava/lang/String;)V"
 
 
 @functools.cache
 def bundled_languages() -> dict[str, LanguageSpec]:
-    entries = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.BaseLoader)
+    entries = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.BaseLoader) or {}
     return {name: LanguageSpec.model_validate(entry) for name, entry in entries.items()}
 
 
 class DescribedLanguage(Language):
-    """The files lie side by side in `app/`, as UTF-8, whatever their folder was."""
-
-    def __init__(self, spec: LanguageSpec) -> None:
-        self._spec = spec
-        self.suffixes = spec.suffixes[:1]
-
-    def _toolchain(self) -> dict[str, Path]:
-        names = [command[0] for command in (self._spec.build, self._spec.run) if command]
-        return {name: _locate(name) for name in names if "{" not in name}
+    def __init__(self, name: str, spec: LanguageSpec) -> None:
+        self.name, self.spec = name, spec
+        self.suffixes, self.other_suffixes = spec.suffixes[:1], spec.suffixes[1:]
+        commands = (command[0] for command in (spec.build, spec.run) if command)
+        self.programs = [each for each in dict.fromkeys(commands) if "{" not in each]
 
     def tools(self, isolation: Isolation) -> list[Path]:
-        return [installation_of(tool) for tool in self._toolchain().values()]
+        return [path for name in self.programs for path in paths_of(require_tool(name))]
 
     def fingerprint(self, isolation: Isolation) -> str:
-        return digest(self._spec, *map(tool_fingerprint, self._toolchain().values()))
+        return digest(self.spec, *(tool_fingerprint(require_tool(each)) for each in self.programs))
 
     def gather(self, tree: Tree, main: str) -> Bundle:
-        folder = PurePosixPath(main).parent
-        beside = [
-            path
-            for path in tree.paths()
-            if path.endswith(self._spec.suffixes) and PurePosixPath(path).parent == folder
-        ]
-        return Bundle(main, {path: tree.read(path) for path in (main, *beside)})
+        """Its like in the same folder, and those further down that it mentions."""
+        files = dict(super().gather(tree, main).files)
+        words = {word for data in files.values() for word in re.findall(r"\w+", source_text(data))}
+        for path in tree.paths():
+            below = path.endswith(self.code_suffixes) and is_within(path, posixpath.dirname(main))
+            parts = PurePosixPath(path).with_suffix("").parts[main.count("/") :]
+            if below and path not in files and words.issuperset(parts):
+                files[path] = tree.read(path)
+        return Bundle(main, files)
+
+    def identifying(self, tree: Tree, task: Task, bundle: Bundle) -> Sequence[str]:
+        return identity.neighbours(tree, bundle.main, self.code_suffixes)
 
     def build(self, context: BuildContext) -> Program:
-        bundle, sandbox = context.bundle, context.sandbox
-        sandbox.put({_name(path): bundle.text(path).encode() for path in bundle.files})
-        built, left_out = self._built(context) if self._spec.build else ({}, [])
-        sandbox.put(built)  # under Landlock a compiler cannot make its output executable
-        argv = self._command(self._spec.run, f"{sandbox.root}/app", bundle, _sources(bundle), built)
-        notes = [f"It was built without {path}, which does not fit with it." for path in left_out]
-        return Program(context, argv, sparse=self._spec.sparse, notes=notes)
+        return DescribedProgram(_Build(context, self, Driver()))
 
-    def _built(self, context: BuildContext) -> tuple[dict[str, bytes], list[str]]:
-        """What the build made, and the sources that had to be left out. Failures are kept too."""
-        bundle = context.bundle
-        key = digest("described", self.fingerprint(context.sandbox.isolation), bundle.sha256)
-        stored = context.store.get(key)
+
+@dataclass(frozen=True)
+class _Build:
+    """The source's folder is copied to one in `app/`, with its code as UTF-8, and built there."""
+
+    context: BuildContext
+    language: DescribedLanguage
+    driver: Driver
+
+    @cached_property
+    def paths(self) -> dict[str, str]:
+        """By each file's name in the build, its path in the submission."""
+        bundle = self.context.bundle
+        code = (path for path in bundle.project if path.endswith(self.language.code_suffixes))
+        paths = (
+            *bundle.files,
+            *code,
+            *self.context.provided,
+            *map(bundle.beside, self.driver.files),
+        )
+        inside = (path for path in paths if is_within(path, bundle.folder))
+        return {path.removeprefix(bundle.beside("")): path for path in inside}
+
+    @cached_property
+    def files(self) -> FileMap:
+        bundle, files = self.context.bundle, FileMap()
+        given = {**bundle.project, **bundle.files, **self.context.provided}
+        for name, path in reversed(self.paths.items()):
+            data = self.driver.files[name] if name in self.driver.files else given[path]
+            is_code = name.endswith(self.language.code_suffixes) or path == bundle.main
+            files.add(name, source_text(data).encode() if is_code else data)
+        return files
+
+    @property
+    def main(self) -> str:
+        return self.driver.main or PurePosixPath(self.context.bundle.main).name
+
+    @cached_property
+    def key(self) -> str:
+        toolchain = self.language.fingerprint(self.context.sandbox.isolation)
+        files = (part for file in sorted(self.files.items()) for part in file)
+        return digest("described", toolchain, self.main, self.driver.flags, *files)
+
+    @property
+    def folder(self) -> str:
+        return self.key[:12]
+
+    def sources(self) -> list[str]:
+        """The main file first, then the others in use that have its ending."""
+        suffix, project = PurePosixPath(self.main).suffix, self.context.bundle.project
+        used = (name for name, path in self.paths.items() if path not in project)
+        return list(dict.fromkeys([self.main, *sorted(n for n in used if n.endswith(suffix))]))
+
+    def command(
+        self,
+        words: Sequence[str],
+        app: str,
+        source: str,
+        sources: Sequence[str],
+        made: Mapping[str, bytes],
+    ) -> list[str]:
+        """Every file name starts with its folder, so that none is taken for an option."""
+        stem = PurePosixPath(self.main).stem
+        values = {"app": app, "source": source, "stem": stem, "class": _main_class(stem, made)}
+        command = []
+        for word in words:
+            if word == "{sources}":
+                command += [f"{app}/{name}" for name in sources]
+            else:
+                command.append(_PLACEHOLDER.sub(lambda found: values[found[1]], word))
+        is_tool = words[0] in self.language.programs
+        return [str(require_tool(words[0])) if is_tool else command[0], *command[1:]]
+
+    def made(self) -> tuple[dict[str, bytes], list[str]]:
+        """What the build made, and the sources that had to be left out. Raises BuildFailed."""
+        context = self.context
+        context.sandbox.put({f"{self.folder}/{name}": data for name, data in self.files.items()})
+        if not self.language.spec.build:
+            return {}, []
+        stored = context.store.get(self.key)
         if stored is None:
-            stored = context.store[key] = json.dumps(self._attempts(context)).encode()
-        failures, left_out, made = json.loads(stored)
-        if made is None:
-            raise _failure(failures, bundle)
-        return {name: base64.b64decode(content) for name, content in made.items()}, left_out
+            stored = context.store[self.key] = json.dumps(self._attempts()).encode()
+        failures, left_out, encoded = json.loads(stored)
+        if encoded is None:
+            raise self._failure(failures)
+        made = {name: base64.b64decode(content) for name, content in encoded.items()}
+        # Under Landlock a compiler cannot make its output executable.
+        context.sandbox.put({f"{self.folder}/{name}": data for name, data in made.items()})
+        return made, left_out
 
-    def _attempts(
-        self, context: BuildContext
-    ) -> tuple[list[str], list[str], dict[str, str] | None]:
+    def _attempts(self) -> tuple[list[str], list[str], dict[str, str] | None]:
         """Another task's program may lie beside this one, so a source that is blamed is dropped."""
-        bundle, sandbox = context.bundle, context.sandbox
-        sources, given = _sources(bundle), set(sandbox.names("app"))
-        failures: list[str] = []
-        left_out: list[str] = []
+        sandbox, spec, folder = self.context.sandbox, self.language.spec, f"app/{self.folder}"
+        sources, failures, left_out = self.sources(), list[str](), list[str]()
         for _ in range(_MOST_ATTEMPTS):
-            messages = self._compile(context, sources)
-            if messages is None:
-                made = [name for name in sandbox.names("app") if name not in given]
-                contents = {name: sandbox.get(f"app/{name}") or b"" for name in made}
-                return [], left_out, {n: base64.b64encode(c).decode() for n, c in contents.items()}
-            failures.append(messages)
-            blamed = _blamed(messages, bundle, sources[1:])
-            if blamed is None or "{sources}" not in self._spec.build:
+            command = self.command(spec.build, ".", f"./{self.main}", sources, {})
+            output = compiler_output(
+                self.context, [*command, *self.driver.flags], folder, spec.sparse
+            )
+            if not output.status.code:
+                names = (name for name in sandbox.names(folder) if name not in self.files)
+                made = {name: sandbox.get(f"{folder}/{name}") or b"" for name in names}
+                return [], left_out, {n: base64.b64encode(c).decode() for n, c in made.items()}
+            failures.append(output.text[:200_000])
+            blamed = self._blamed(
+                output.text, [s for s in sources[1:] if s not in self.driver.files]
+            )
+            if blamed is None or "{sources}" not in spec.build:
                 break
             sources.remove(blamed)
             left_out.append(blamed)
         return failures, [], None
 
-    def _compile(self, context: BuildContext, sources: Sequence[str]) -> str | None:
-        """The compiler's messages if it fails."""
-        bundle = context.bundle
-        command = self._command(self._spec.build, ".", bundle, sources, {})
-        limits = replace(BUILD_LIMITS, sparse=self._spec.sparse, processes=256)
-        output = run(context.sandbox, Launch(command, limits, env={"LANGUAGE": "C"}, cwd="app"))
-        if output.status.broke:
-            summary = f"{bundle.main} cannot be compiled: the compiler {output.status}."
-            raise BuildFailed(summary, "the compiler hits a limit")
-        if not output.status.code:
-            return None
-        if fault := _MACHINE_FAULT.search(output.text):
-            raise GraderError(f"{self._spec.build[0]} could not do its work: {fault[0]}")
-        return clip(output.text, 20_000)
-
-    def _command(
-        self,
-        words: Sequence[str],
-        app: str,
-        bundle: Bundle,
-        sources: Sequence[str],
-        built: Mapping[str, bytes],
-    ) -> list[str]:
-        """Every file name starts with its folder, so that none is taken for an option."""
-        stem = PurePosixPath(bundle.main).stem
-        values = {
-            "app": app,
-            "source": f"{app}/{_name(bundle.main)}",
-            "stem": stem,
-            "class": _main_class(stem, built),
+    def _blamed(self, messages: str, others: Sequence[str]) -> str | None:
+        if error := first_error(messages, {name: name for name in self.paths}):
+            return error[0] if error[0] in others else None
+        named = {
+            found.start(): name
+            for name in others
+            for found in re.finditer(rf"(?<![^\s/:]){re.escape(name)}:\(", messages)
         }
-        command = []
-        for word in words:
-            if word == "{sources}":
-                command += [f"{app}/{_name(path)}" for path in sources]
-            else:
-                command.append(_PLACEHOLDER.sub(lambda found: values[found[1]], word))
-        return [str(self._toolchain().get(words[0], command[0])), *command[1:]]
+        return named[max(named)] if named else None
+
+    def _failure(self, failures: Sequence[str]) -> BuildFailed:
+        """Of the attempts, the one that says most: an error in the main file, or at a line."""
+        bundle = self.context.bundle
+        failed = [failure_in(text, bundle, self.paths) for text in failures]
+        places = {f: f.evidence.location for f in failed if f.evidence and f.evidence.location}
+        best = min(places, key=lambda each: places[each].path != bundle.main, default=failed[-1])
+        if best.evidence and (module := _NO_MODULE.search(best.messages)):
+            return lacking_library(module[1] or module[2], best.evidence, best.messages)
+        return best
 
 
-def _locate(name: str) -> Path:
-    """Some tools are links to one program, and act by the name that they are called by."""
-    real = require_tool(name)
-    named = real.with_name(Path(name).name)
-    return named if named.resolve() == real else real
+class DescribedProgram(Program):
+    def __init__(self, build: _Build) -> None:
+        context, self.spec, self._build = build.context, build.language.spec, build
+        made, left_out, cannot_start = dict[str, bytes](), list[str](), None
+        try:
+            made, left_out = build.made()
+        except BuildFailed as failure:
+            if build.driver.files or not (is_called(context.task) and _lacks_main(failure)):
+                raise
+            cannot_start = failure
+        # A script runs from its own folder, so that it finds its data beside itself.
+        self._is_script = not made and not build.driver.files
+        root = context.sandbox.root
+        app = f"{root}/app/{build.folder}"
+        source = f"{root}/run/{context.bundle.main}" if self._is_script else f"{app}/{build.main}"
+        super().__init__(
+            context,
+            build.command(self.spec.run, app, source, build.sources(), made),
+            sparse=self.spec.sparse,
+            notes=[
+                f"It was built without {build.paths[n]}, which does not fit with it."
+                for n in left_out
+            ],
+            language=build.language.name,
+            code_suffixes=() if self._is_script else build.language.code_suffixes,
+            cannot_start=cannot_start,
+        )
+
+    def _own_files(self) -> dict[str, bytes]:
+        code = {self._build.paths[name]: data for name, data in self._build.files.items()}
+        return {**super()._own_files(), **(code if self._is_script else {})}
+
+    def with_driver(self, driver: Driver) -> Program:
+        self.stop()
+        return DescribedProgram(replace(self._build, driver=driver))
+
+    def own_path(self, printed: str) -> str | None:
+        name = printed.rpartition(f"/{self._build.folder}/")[2].removeprefix("./")
+        path = self._build.paths.get(name)
+        return path if path in self.bundle.files else super().own_path(printed)
 
 
-def _name(path: str) -> str:
-    return PurePosixPath(path).name
+def _lacks_main(failure: BuildFailed) -> bool:
+    return bool(re.search(r"(undefined|IO action).*\bmain\b", failure.messages))
 
 
-def _sources(bundle: Bundle) -> list[str]:
-    """The main file first, then the others with its ending."""
-    suffix = PurePosixPath(bundle.main).suffix
-    others = sorted(path for path in bundle.files if PurePosixPath(path).suffix == suffix)
-    return list(dict.fromkeys([bundle.main, *others]))
-
-
-def _main_class(stem: str, built: Mapping[str, bytes]) -> str:
+def _main_class(stem: str, made: Mapping[str, bytes]) -> str:
     """A class may lie in a package, and need not be named as its file is."""
-    classes = [n for n, code in built.items() if n.endswith(".class") and _JAVA_MAIN in code]
+    classes = [n for n, code in made.items() if n.endswith(".class") and _JAVA_MAIN in code]
     classes.sort(key=lambda name: (PurePosixPath(name).stem != stem, name))
     return classes[0].removesuffix(".class").replace("/", ".") if classes else stem
-
-
-def _first_error(messages: str, bundle: Bundle) -> tuple[Location, str] | None:
-    """Knows `a.c:3`, `a.cs(3`, `a.pl line 3` and `"a.ml", line 3`."""
-    paths = {_name(path): path for path in bundle.files}
-    names = "|".join(map(re.escape, paths))
-    place = re.compile(rf'(?<![^\s/"])({names})(?::|\(|"?,? line )(\d{{1,7}})[:\d,)]*')
-    rows = [row for row in messages.split("\n") if not _NO_ERROR.search(row)]
-    for row in sorted(rows, key=lambda row: "error" not in row.lower()):
-        if found := place.search(row):
-            after = re.sub(r"^\s*(fatal )?error:\s*", "", row[found.end() :]).strip()
-            starts_with_place = found.start() <= len("./")
-            said = after if starts_with_place and after else row.strip()
-            return bundle.location(paths[found[1]], int(found[2])), said[:300]
-    return None
-
-
-def _blamed(messages: str, bundle: Bundle, others: Sequence[str]) -> str | None:
-    if error := _first_error(messages, bundle):
-        return error[0].path if error[0].path in others else None
-    named = {
-        found.start(): path
-        for path in others
-        for found in re.finditer(rf"(?<![^\s/:]){re.escape(_name(path))}:\(", messages)
-    }
-    return named[max(named)] if named else None
-
-
-def _failure(failures: Sequence[str], bundle: Bundle) -> BuildFailed:
-    """Of the attempts, the one that says most: an error in the main file, or any with a line."""
-    errors = [(error, text) for text in failures if (error := _first_error(text, bundle))]
-    if errors:
-        (place, said), messages = min(errors, key=lambda each: each[0][0].path != bundle.main)
-        summary = f"{place.path}:{place.line} does not compile: {said}"
-        evidence = Evidence(location=place, detail=clip(messages, 2400))
-        return BuildFailed(summary, "does not compile", evidence)
-    evidence = Evidence(detail=clip(failures[-1], 2400))
-    if problem := _LINK_ERROR.search(failures[-1]):
-        return BuildFailed(f"{bundle.main} does not link: {problem[0]}.", "does not link", evidence)
-    return BuildFailed(f"{bundle.main} does not compile.", "does not compile", evidence)

@@ -1,28 +1,21 @@
-"""Which file is a task's source, among other labs, copies, extensions and build folders."""
+"""From a submission's files to what each task is graded on."""
 
 from __future__ import annotations
 
-import fnmatch
+import contextlib
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from labgrader.intake.submission import Tree
-from labgrader.languages.answer_files import with_answers
-from labgrader.languages.base import Bundle, Language
-from labgrader.spec.models import Task
-from labgrader.text import decode_file
-
-_EXACT, _ALIKE, _BY_FOLDER = range(3)
-_SET_ASIDE = re.compile(
-    r"(?<![a-z])(build|cmake|debug|release|backups?|bak|old|gammal|gamla|copy|kopia|te?mp|tests?"
-    r"|orig|original|skeleton|starter|cheats|given|template|draft|archive|arkiv|trash|moc)(?![a-z])"
-    r"|\(\d+\)|(^|/)\."
-)
-_EXTENSION = re.compile(r"(?<![a-z])(extra|bonus|ut[oö]kning|extension)")
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
-_MOST_RIVALS = 3
+from labgrader.languages import names
+from labgrader.languages.answer_files import answer_files, is_answer_file
+from labgrader.languages.base import Bundle
+from labgrader.languages.building import is_called
+from labgrader.languages.project import base_name, provided_copies, with_project
+from labgrader.languages.readings import NOTEBOOK, TreeView, Unreadable, is_converted, readings
+from labgrader.languages.searching import Found, Search, Wanted, bare_code
+from labgrader.spec.data import provided_files
 
 
 @dataclass(frozen=True)
@@ -34,138 +27,171 @@ class Choice:
     branch: str | None = None
     passed_over: tuple[str, ...] = ()
     tentative: bool = False  # an unnumbered extension, which may be meant for another task
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())
-
-
-def _stem(path: str) -> str:
-    return _letters(path.rpartition("/")[2].rpartition(".")[0])
-
-
-def _likeness(path: str, task: Task, language: Language) -> int | None:
-    name = path.rpartition("/")[2].lower()
-    if any(fnmatch.fnmatchcase(name, pattern.lower()) for pattern in task.source):
-        return _EXACT
-    if not name.endswith(tuple(language.suffixes)):
-        return None
-    wanted = [stem for stem in map(_stem, task.source) if len(stem) > 3]
-    stem = _stem(path)
-    if any(w in stem or (len(stem) > 4 and stem in w) for w in wanted):
-        return _ALIKE
-    if stem == "main" and any(w in _letters(path) for w in wanted):
-        return _BY_FOLDER
-    return None
-
-
-def is_named_for(path: str, task: Task, language: Language) -> bool:
-    return _likeness(path, task, language) is not None
-
-
-def set_aside(path: str) -> int:
-    """How many signs the path bears of being a copy, a test or starter code."""
-    return len(_SET_ASIDE.findall(path.lower()))
-
-
-def _marked(path: str, names: Sequence[str]) -> bool:
-    """Whether `E1` stands in the path as a word: E1/, game_e1.cpp, gameE1.cpp, but not file1."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path).lower()
-    patterns = (re.sub(r"(?<=[a-z])(?=\d)", "[-_ ]?", re.escape(n.lower())) for n in names)
-    return any(re.search(rf"(?<![a-z]){pattern}(?!\d)", words) for pattern in patterns)
+    later: Mapping[str, Bundle] = field(default_factory=dict)  # with a later version, by its name
+    guess: str = ""  # why a fail might be ours: the name is not the task's, or it is a notebook
+    notes: tuple[str, ...] = ()
 
 
 class Finder:
     """Finds the sources of a lab's tasks in one submission."""
 
-    def __init__(self, tree: Tree, tasks: Sequence[tuple[Task, Language]]) -> None:
-        self._tree, self._tasks = tree, tasks
-        self._variants = [name for task, _ in tasks for name in task.variant]
+    def __init__(self, tree: Tree, lab: Mapping[str, Wanted]) -> None:
+        self._tree, self._lab = tree, lab
 
-    def find(self, task: Task, language: Language, asked_for: bool = False) -> Choice | None:
-        choice = self._find(task, language, asked_for)
-        if choice is None:
+    def find(self, tasks: Sequence[str], asked: Sequence[str] = ()) -> dict[str, Choice | None]:
+        """What each of `tasks` is graded on. `asked` are those that the user has named."""
+        sources = {name: _Source(self._tree, each, self._lab) for name, each in self._lab.items()}
+        found = {name: source.find(name in asked) for name, source in sources.items()}
+        used = {name: set(each.bundles[0].files) for name, each in found.items() if each}
+        choices: dict[str, Choice | None] = {}
+        for name in tasks:
+            foreign = {path for other, paths in used.items() if other != name for path in paths}
+            each = found[name]
+            choices[name] = sources[name].choice(each, foreign) if each else None
+        return choices
+
+
+class _Source:
+    """One task's search, and the completing of what it finds."""
+
+    def __init__(self, tree: Tree, wanted: Wanted, lab: Mapping[str, Wanted]) -> None:
+        self._wanted, self._task, self._lab = wanted, wanted.task, list(lab.values())
+        self._provided = provided_files(wanted.task)
+        own_names = {base_name(name) for name in self._provided} - set(wanted.task.source)
+        copies = provided_copies(tree, Bundle("", {}), tree.paths(), self._provided)
+        self._tree = tree
+        self._plain = TreeView(tree, {path for path in copies if base_name(path) in own_names})
+        self._readings = readings(tree, wanted.task, wanted.languages)
+        self._guess = ""
+
+    def _search(self, converted: bool) -> Search:
+        view = replace(self._plain, originals=self._readings) if converted else self._plain
+        return Search(view, self._wanted, self._lab)
+
+    def find(self, asked_for: bool) -> Found | None:
+        """Among the sources; else among what can be read as one; else by a name that is near."""
+        found = self._search(False).find(asked_for)
+        main = found.bundles[0].main if found else ""
+        is_named = self._wanted.likeness(main) is not None and not is_answer_file(main)
+        if self._readings and (not is_named or main.lower().endswith(NOTEBOOK)):
+            with contextlib.suppress(Unreadable):
+                found = self._among_readings(asked_for, found) or found
+        if found or self._task.optional:
+            return found
+        with contextlib.suppress(Unreadable):
+            if found := self._search(True).near_miss():
+                path = found.bundles[0].main
+                self._guess = f"{self._readings.get(path, path)} may be meant for this task"
+        return found
+
+    def _among_readings(self, asked_for: bool, plain: Found | None) -> Found | None:
+        found = self._search(True).find(asked_for)
+        main = found.bundles[0].main if found else ""
+        if main.lower().endswith(NOTEBOOK):  # the lab asks for one
+            main = next((name for name, path in self._readings.items() if path == main), main)
+            view = replace(self._plain, originals=self._readings)
+            return Found(view, (self._wanted.language_of(main).gather(view, main),), main)
+        if main not in self._readings or (plain and self._wanted.likeness(main) is None):
             return None
-        return replace(choice, bundles=tuple(with_answers(b, self._tree) for b in choice.bundles))
+        if is_converted(self._readings[main]):
+            self._guess = f"The code is in {self._readings[main]}, not in a file of its own"
+        return found
 
-    def _find(self, task: Task, language: Language, asked_for: bool) -> Choice | None:
-        tree = self._tree
-        if bundle := language.choose(tree, task):
-            return Choice((bundle,), tree.commit)
-        named = self._named(tree, task, language)
-        if task.variant:
-            choice = self._variant(named, task, language)
-            if choice or not asked_for:
-                return choice
-        named = named or self._by_content(task, language, asked_for)
-        return self._best(tree, named, language)
-
-    def _named(self, tree: Tree, task: Task, language: Language) -> dict[str, int]:
-        endings = (*language.suffixes, *(PurePosixPath(name).suffix for name in task.source))
-        paths = (path for path in tree.paths() if path.lower().endswith(endings))
-        likeness = {path: _likeness(path, task, language) for path in paths}
-        return {path: rank for path, rank in likeness.items() if rank is not None}
-
-    def _variant(self, named: dict[str, int], task: Task, language: Language) -> Choice | None:
-        for name in task.variant:
-            if branch := self._tree.branch(name):
-                there = self._named(branch, task, language)
-                own = {path: rank for path, rank in there.items() if _marked(path, task.variant)}
-                if choice := self._best(branch, own or there, language):
-                    return Choice(choice.bundles, choice.commit, name, choice.passed_over)
-        own = {path: rank for path, rank in named.items() if _marked(path, task.variant)}
-        for path in self._tree.paths():
-            if path.endswith(tuple(language.suffixes)) and _stem(path) in map(
-                _letters, task.variant
-            ):
-                own.setdefault(path, _BY_FOLDER)
-        if own:
-            return self._best(self._tree, own, language)
-        unnumbered = {
-            path: rank
-            for path, rank in named.items()
-            if _EXTENSION.search(path.lower()) and not _marked(path, self._variants)
+    def choice(self, found: Found, foreign: set[str]) -> Choice:
+        """`foreign` is the code of the other tasks."""
+        tree = found.tree if found.branch else TreeView(self._tree, (), self._readings)
+        first = found.bundles[0]
+        versions = {
+            other: path
+            for path in first.files
+            for other in names.versions_of(path, tree.paths())
+            if self._is_version(tree, other, path, foreign)
         }
-        choice = self._best(self._tree, unnumbered, language) if unnumbered != named else None
-        return choice and Choice(choice.bundles[:1], choice.commit, tentative=True)
-
-    def _by_content(self, task: Task, language: Language, asked_for: bool) -> dict[str, int]:
-        """With no name to go by: files that mention the subject, or the only one there is."""
-        unclaimed = [
-            path
-            for path in self._tree.paths()
-            if path.lower().endswith(tuple(language.suffixes))
-            and not any(is_named_for(path, *other) for other in self._tasks)
+        later = {path: other for other, path in versions.items() if names.is_later(other, path)}
+        # A test may use another task's code, though the student's own does not.
+        left = {*versions, *(() if is_called(self._task) else foreign)}
+        kept = {path: data for path, data in first.files.items() if path not in later.values()}
+        bundles = (Bundle(first.main, kept), *found.bundles[1:])
+        completed = [self._completed(tree, bundle, left) for bundle in bundles]
+        completed[0] = replace(completed[0], identity=self._identity(found))
+        rivals: dict[str, Bundle] = {}
+        with contextlib.suppress(Unreadable):
+            for name, view, bundle in self._later(tree, first, later):
+                rivals[name] = self._completed(view, bundle, left - set(bundle.files))
+        notes = [f"{self._readings[p]} was read as {p}." for p in kept if p in self._readings]
+        notes += [
+            f"{self._readings.get(other, other)} looks like another version of {path}, which is "
+            "the one that was graded."
+            for other, path in versions.items()
+            if other not in kept
         ]
-        words = [word.lower() for word in task.mentions]
-        telling = [
-            path
-            for path in (unclaimed if words else ())
-            if any(map(decode_file(self._tree.read(path)).lower().__contains__, words))
-        ]
-        only_task = asked_for or sum(not other.optional for other, _ in self._tasks) == 1
-        if not telling and only_task and len(unclaimed) == 1:
-            telling = unclaimed
-        return dict.fromkeys(telling, _BY_FOLDER)
+        others = (self._readings.get(path, path) for path in (*found.passed_over, *versions))
+        passed_over = tuple(path for path in dict.fromkeys((*others, *rivals)) if path not in kept)
+        return Choice(
+            tuple(completed),
+            found.tree.commit,
+            found.branch,
+            passed_over,
+            found.tentative,
+            rivals,
+            self._guess,
+            tuple(notes),
+        )
 
-    def _best(self, tree: Tree, named: dict[str, int], language: Language) -> Choice | None:
-        if not named:
-            return None
-        code = {
-            path: "".join(_COMMENT.sub("", decode_file(tree.read(path))).split()) for path in named
-        }
-        largest = max(map(len, code.values()))
+    def _is_version(self, tree: Tree, other: str, path: str, foreign: set[str]) -> bool:
+        is_claimed = any(
+            each.task is not self._task and base_name(other) in each.task.source
+            for each in self._lab
+        )
+        if (
+            is_claimed
+            or is_answer_file(path)
+            or (other in foreign and "*" not in self._task.source[0])
+        ):
+            return False
+        language = self._wanted.language_of(path)
+        try:
+            return bare_code(tree, other, language) != bare_code(tree, path, language)
+        except Unreadable:
+            return True
 
-        def rank(path: str) -> tuple[bool, bool, int, int]:
-            starter = len(code[path]) < min(600, largest / 3) and '#include"' not in code[path]
-            extension = _marked(path, self._variants) or bool(_EXTENSION.search(path.lower()))
-            return starter, extension, set_aside(path), named[path]
+    def _later(
+        self, tree: Tree, first: Bundle, later: Mapping[str, str]
+    ) -> Iterator[tuple[str, Tree, Bundle]]:
+        """The code as it is with each file's latest version, and that version's name."""
+        language, main = self._wanted.language_of(first.main), first.main
+        if later:
+            stem = base_name(later.get(main, main)).rpartition(".")[0]
+            text = bare_code(tree, later[main], language) if main in later else ""
+            # A Java class that is named for its new file cannot go under the old name.
+            if re.search(rf"class{re.escape(stem)}\W", text):
+                main, view = later[main], TreeView(tree, {main})
+            else:
+                view = TreeView(tree, set(later.values()), later)
+            bundle = language.choose(view, self._task) or language.gather(view, main)
+            yield ", ".join(self._readings.get(p, p) for p in later.values()), view, bundle
+        elif f"*{language.suffixes[0]}" in self._task.source and main not in self._readings:
+            unread = [
+                n for n, path in self._readings.items() if n.endswith(tuple(language.suffixes))
+            ]
+            if unread:
+                yield self._readings[unread[0]], tree, language.gather(tree, unread[0])
 
-        ranked = sorted(named, key=lambda path: (rank(path), path.count("/"), path))
-        tied = {code[path]: path for path in reversed(ranked) if rank(path) == rank(ranked[0])}
-        bundles = [language.gather(tree, ranked[0])]
-        for path in sorted(tied.values(), key=ranked.index)[1:_MOST_RIVALS]:
-            if path not in bundles[0].files or named[path] == _EXACT:
-                bundles.append(language.gather(tree, path))
-        others = tuple(path for path in ranked if path not in bundles[0].files)
-        return Choice(tuple(bundles), tree.commit, passed_over=others[:20])
+    def _completed(self, tree: Tree, bundle: Bundle, left: set[str]) -> Bundle:
+        language = self._wanted.language_of(bundle.main)
+        bundle = Bundle(bundle.main, {**bundle.files, **answer_files(tree)})
+        if bundle.main not in bundle.files or is_answer_file(bundle.main):
+            return bundle
+        left = left | {name for name, path in self._readings.items() if is_converted(path)}
+        root, suffixes = language.root(tree, bundle.main), language.code_suffixes
+        return with_project(bundle, tree, self._task, root, suffixes, self._provided, left)
+
+    def _identity(self, found: Found) -> str:
+        """The digest that stored decisions carry. Empty where that of the code in use will do."""
+        tree, first = found.tree if found.branch else self._tree, found.bundles[0]
+        if found.best_named not in tree.paths():
+            return ""
+        language = self._wanted.language_of(found.best_named)
+        paths = language.identifying(tree, self._task, Bundle(found.best_named, first.files))
+        files = {path: tree.read(path) for path in paths if path not in self._readings}
+        return Bundle(paths[0], {**files, **answer_files(tree)}).code_sha256

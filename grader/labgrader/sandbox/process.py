@@ -26,7 +26,7 @@ _SILENCE_MS = 3_600_000  # the launcher's own wall clock ends a program long bef
 class Launch:
     argv: Sequence[str]
     limits: Limits = field(default_factory=Limits)
-    files: Mapping[str, bytes] = field(default_factory=dict)  # put in run/
+    files: Mapping[str, bytes] = field(default_factory=dict)  # put in `cwd`, or else in run/
     env: Mapping[str, str] = field(default_factory=dict)
     cwd: str = "run"
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 from labgrader.errors import GraderError
 from labgrader.formats import too_new
 from labgrader.languages.answer_files import ANSWERS, is_answer_file
-from labgrader.languages.finding import set_aside
+from labgrader.languages.project import set_aside
 from labgrader.numerals import DECIMAL_COMMA, tokens_in
 from labgrader.results import Evidence, Location
 from labgrader.text import clip

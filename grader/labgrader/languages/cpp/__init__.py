@@ -1,5 +1,7 @@
-"""C++, built with g++."""
+"""C and C++, built with gcc and g++."""
 
-from labgrader.languages.cpp.language import Cpp
+from labgrader.languages.cpp import dialects
+from labgrader.languages.cpp.language import CFamily
 
-LANGUAGE = Cpp()
+LANGUAGE = CFamily(dialects.CPP)
+C = CFamily(dialects.C)

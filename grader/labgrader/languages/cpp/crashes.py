@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from labgrader.languages.cpp.compiling import source_path
 
 OPTIONS = ("-O0", "-g", "-w", "-fsanitize=address,undefined", "-D_GLIBCXX_ASSERTIONS")
 # In the usual format, a function's name cannot be told from a path with spaces.
@@ -43,6 +41,7 @@ _IN_WORDS = {
 }
 
 Place = tuple[str, int]
+OwnPath = Callable[[str], str | None]  # the student's file that a printed path means
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,8 @@ class Crash:
     place: Place | None
 
 
-def read_crash(report: str, own: Container[str]) -> Crash | None:
-    """`own` are the submission's paths. None if the sanitizers said nothing."""
+def read_crash(report: str, own: OwnPath) -> Crash | None:
+    """The crash in the sanitizers' report. None if they said nothing."""
     fatal = _FATAL.search(report)
     before = report[: fatal.start()] if fatal else report
     undefined = [
@@ -72,9 +71,9 @@ def read_crash(report: str, own: Container[str]) -> Crash | None:
     return Crash(_IN_WORDS.get(kind, kind), place)
 
 
-def _places(stack: str, own: Container[str]) -> list[Place]:
-    places = ((source_path(path), int(line)) for line, path in _FRAME.findall(stack))
-    return [(path, line) for path, line in places if path in own and line]
+def _places(stack: str, own: OwnPath) -> list[Place]:
+    places = ((own(path), int(line)) for line, path in _FRAME.findall(stack))
+    return [(path, line) for path, line in places if path and line]
 
 
 def _last_words(printed: str) -> str | None:

@@ -2,11 +2,15 @@
  *
  * A program gets the lab's data files wherever it looks for them: LABGRADER_FILES holds lines of
  * "pattern<tab>path", and opening a file whose name matches a pattern opens that path instead.
+ * A line with no path leaves such a file alone.
  * Such paths are written to LABGRADER_LOG.
  *
  * A check may start the program hundreds of times, so a short sleep is real only for as long as
  * another thread or process could use the time. The rest is skipped: the clocks jump ahead, and a
  * mark on the terminal tells the grader.
+ *
+ * Runs with the same LABGRADER_DRAW get the same random numbers. With LABGRADER_CLOCK, that goes
+ * for the clocks and the process id too, since programs seed their generators with them.
  *
  * The definitions are weak, so a student's own names win.
  */
@@ -24,6 +28,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -31,6 +36,10 @@
 #define WEAK __attribute__((weak))
 #define LONGEST_SKIPPED_SLEEP 10
 #define BILLION 1000000000LL
+#define TICK 1000003
+#define FIXED_READINGS 200
+#define NEW_YEAR 1767225600LL /* 2026 */
+#define FILLED_STACK (1 << 20)
 #define SLICE 20000000
 #define MOST_MARKS 20000 /* so that a silent loop of sleeps never reaches the output limit */
 
@@ -57,6 +66,7 @@ static const char *redirected(const char *path, char *buffer, size_t size) {
         if (!target) continue;
         *target++ = '\0';
         if (fnmatch(rule, name, FNM_CASEFOLD) == 0) {
+            if (!*target) return path;
             tell("opened", path);
             return target;
         }
@@ -129,10 +139,55 @@ WEAK int usleep(useconds_t micro) {
     return rest_for((struct timespec){micro / 1000000, micro % 1000000 * 1000});
 }
 
-static int read_clock(clockid_t clock, struct timespec *now) {
-    static int (*real)(clockid_t, struct timespec *);
-    if (!real) real = dlsym(RTLD_NEXT, "clock_gettime");
+static unsigned long long drawn(void) {
+    static unsigned long long count;
+    const char *draw = getenv("LABGRADER_DRAW");
+    unsigned long long bits = (draw ? strtoull(draw, NULL, 10) : 0) * 0xD1342543DE82EF95ULL;
+    bits += ++count * 0x9E3779B97F4A7C15ULL; /* SplitMix64 */
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL;
+    return bits ^ bits >> 31;
+}
+
+/* std::random_device, in libstdc++ and in libc++ */
+WEAK unsigned _ZNSt13random_device9_M_getvalEv(void *device) { return drawn(); }
+WEAK unsigned _ZNSt3__113random_deviceclEv(void *device) { return drawn(); }
+WEAK unsigned arc4random(void) { return drawn(); }
+WEAK unsigned arc4random_uniform(unsigned bound) { return bound ? drawn() % bound : 0; }
+WEAK ssize_t getrandom(void *buffer, size_t size, unsigned flags) {
+    for (size_t at = 0; at < size; at++) ((unsigned char *)buffer)[at] = drawn();
+    return size;
+}
+WEAK int getentropy(void *buffer, size_t size) { return getrandom(buffer, size, 0) < 0; }
+
+WEAK pid_t getpid(void) {
+    static pid_t fixed;
+    if (!getenv("LABGRADER_CLOCK")) return syscall(SYS_getpid);
+    return fixed ? fixed : (fixed = 300 + drawn() % 30000);
+}
+
+/* Each of the first readings moves it on by `step`. Later ones follow the real clock, so that a
+ * program which works for a given time still gets that time. */
+static void fix_clock(struct timespec *now, clockid_t clock, long long step) {
+    static long long fixed, latest, readings;
+    struct timespec real;
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &real);
+    long long earlier = latest;
+    latest = real.tv_sec * BILLION + real.tv_nsec;
+    if (!readings) fixed = drawn() % (300 * 86400 * BILLION);
+    fixed += ++readings <= FIXED_READINGS ? step : latest - earlier;
+    long long shown = clock == CLOCK_PROCESS_CPUTIME_ID ? fixed % (1000 * BILLION) : fixed;
+    *now = (struct timespec){shown / BILLION + (clock == CLOCK_REALTIME) * NEW_YEAR, shown % BILLION};
+}
+
+static int read_clock(clockid_t clock, struct timespec *now, long long step) {
+    static int (*real)(clockid_t, struct timespec *), is_fixed;
+    if (!real) {
+        is_fixed = getenv("LABGRADER_CLOCK") != NULL;
+        real = dlsym(RTLD_NEXT, "clock_gettime");
+    }
     int result = real(clock, now);
+    if (result == 0 && is_fixed) fix_clock(now, clock, step);
     if (result == 0 && skipped && (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC)) {
         long long ahead = now->tv_nsec + skipped;
         *now = (struct timespec){now->tv_sec + ahead / BILLION, ahead % BILLION};
@@ -140,12 +195,36 @@ static int read_clock(clockid_t clock, struct timespec *now) {
     return result;
 }
 
-WEAK int clock_gettime(clockid_t clock, struct timespec *now) { return read_clock(clock, now); }
+WEAK int clock_gettime(clockid_t clock, struct timespec *now) { return read_clock(clock, now, TICK); }
+WEAK int timespec_get(struct timespec *now, int base) {
+    return read_clock(CLOCK_REALTIME, now, TICK) ? 0 : base;
+}
+/* Under another name, since its second parameter's type differs between C libraries. */
+WEAK int time_of_day(struct timeval *now, void *zone) __asm__("gettimeofday");
+WEAK int time_of_day(struct timeval *now, void *zone) {
+    struct timespec exact;
+    read_clock(CLOCK_REALTIME, &exact, TICK);
+    if (now) *now = (struct timeval){exact.tv_sec, exact.tv_nsec / 1000};
+    return 0;
+}
+WEAK clock_t clock(void) {
+    struct timespec used;
+    read_clock(CLOCK_PROCESS_CPUTIME_ID, &used, TICK);
+    return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (BILLION / CLOCKS_PER_SEC);
+}
+/* A second passes between two readings, as it does while a person types. */
 WEAK time_t time(time_t *copy) {
     struct timespec now;
-    read_clock(CLOCK_REALTIME, &now);
+    read_clock(CLOCK_REALTIME, &now, BILLION);
     if (copy) *copy = now.tv_sec;
     return now.tv_sec;
+}
+
+/* With LABGRADER_FILL, a variable that was never set holds something else than it usually does. */
+__attribute__((constructor)) static void fill_stack(void) {
+    if (!getenv("LABGRADER_FILL")) return;
+    volatile char *unused = __builtin_alloca(FILLED_STACK);
+    for (int at = 0; at < FILLED_STACK; at++) unused[at] = 0x5A;
 }
 
 #ifdef COVERAGE

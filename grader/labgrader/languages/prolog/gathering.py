@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from labgrader.intake.submission import Tree
 from labgrader.languages.base import Bundle
-from labgrader.languages.finding import set_aside
+from labgrader.languages.project import set_aside
 from labgrader.results import Location
 from labgrader.spec.models import Task
 from labgrader.text import decode_file

@@ -16,6 +16,7 @@ from labgrader.languages.base import (
     Language,
     Program,
 )
+from labgrader.languages.bundle import source_text
 from labgrader.languages.prolog import gathering
 from labgrader.languages.prolog.engine import DIRECTIVE_LIMIT, PRELUDE, Ended, Engine, Remark
 from labgrader.languages.prolog.syntax import likely_slip
@@ -40,6 +41,9 @@ _NOTES_KEPT = 6
 
 class Prolog(Language):
     suffixes = gathering.SUFFIXES
+    programs = ("swipl",)
+    lexer = "prolog"
+    sign = r"\)\s*:-"
     measures_coverage = True
 
     def tools(self, isolation: Isolation) -> list[Path]:
@@ -68,7 +72,10 @@ class PrologProgram(Program):
         bundle, task = context.bundle, context.task
         own = {name: (resources.files(__package__) / name).read_bytes() for name in _OWN_FILES}
         texts = {path: bundle.text(path) for path in gathering.prolog_paths(bundle)}
-        sources = {f"src/{path}": _ENCODING.sub("", text).encode() for path, text in texts.items()}
+        course = {path: source_text(data) for path, data in context.provided.items()}
+        course |= {copy: course[path] for copy, path in context.provided_copies.items()}
+        placed = {**texts, **course}
+        sources = {f"src/{path}": _ENCODING.sub("", text).encode() for path, text in placed.items()}
         context.sandbox.put({**own, **sources})
         stack = f"--stack-limit={max(round(task.limits.memory / 8), 8)}m"
         self._swipl = [
@@ -83,9 +90,11 @@ class PrologProgram(Program):
         code = "\n".join(map(gathering.without_comments, texts.values()))
         directives = re.findall(r"(?:\A|\.\s)\s*[:?]-\s*(\w+)", code)
         start = [] if {"initialization", "main"} & set(directives) else ["-g", "main"]
-        files = ["../app/terminal.pl", *([PRELUDE] if PRELUDE in task.files else [])]
-        files += [f"../app/src/{path}" for path in gathering.entry_points(bundle)]
-        super().__init__(context, [*self._swipl, *start, "-t", "halt", *files, "--"])
+        self._app = f"{context.sandbox.root}/app"
+        files = [f"{self._app}/terminal.pl", *([PRELUDE] if PRELUDE in task.files else [])]
+        files += [f"{self._app}/src/{path}" for path in gathering.entry_points(bundle)]
+        argv = [*self._swipl, *start, "-t", "halt", *files, "--"]
+        super().__init__(context, argv, language="prolog", code_suffixes=gathering.SUFFIXES)
         self._engine: Engine | None = None
         self._clauses: set[tuple[str, int]] = set()
         self._entered: set[tuple[str, int]] = set()
@@ -97,7 +106,7 @@ class PrologProgram(Program):
             return self._engine
         self.stop()
         self._unload()
-        command = [*self._swipl, "-g", "labgrader:main", "-t", "halt", "../app/harness.pl"]
+        command = [*self._swipl, "-g", "labgrader:main", "-t", "halt", f"{self._app}/harness.pl"]
         coverage = self.context.mode is BuildMode.COVERAGE
         self._engine = Engine(self, command, strings, files, coverage)
         self._clauses |= self._engine.clauses

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from labgrader.errors import GraderError
 from labgrader.intake.submission import Tree
-from labgrader.languages.base import (
-    BuildContext,
-    BuildMode,
-    Bundle,
-    Language,
-    Program,
-    tool_fingerprint,
-)
-from labgrader.languages.python import files
+from labgrader.languages import identity
+from labgrader.languages.base import BuildContext, BuildMode, Bundle, Driver, Language, Program
+from labgrader.languages.building import is_called
+from labgrader.languages.python import files, packages
 from labgrader.languages.python.program import PythonProgram
+from labgrader.languages.tools import tool_fingerprint
 from labgrader.sandbox import PYTHON, Isolation, can_reach, installation_of
 from labgrader.spec.models import Task
 
@@ -33,35 +30,44 @@ def _interpreter(isolation: Isolation) -> Path:
 
 class Python(Language):
     suffixes = (".py",)
+    lexer = "python"
+    sign = r"(?m)^\s*(def |import \w+$|from \w+ import|print\()|\binput\("
     measures_coverage = True
 
     def tools(self, isolation: Isolation) -> list[Path]:
-        return [installation_of(_interpreter(isolation))]
+        return [installation_of(_interpreter(isolation)), packages.shelf()]
 
     def fingerprint(self, isolation: Isolation) -> str:
         return tool_fingerprint(_interpreter(isolation))
 
+    def install(self, task: Task, isolation: Isolation) -> str:
+        return " ".join(
+            packages.versions(packages.installed(task.requires, _interpreter(isolation)))
+        )
+
     def gather(self, tree: Tree, main: str) -> Bundle:
-        return files.with_imports(tree, main)
+        return files.with_imports(tree, main, self.root(tree, main))
 
     def choose(self, tree: Tree, task: Task) -> Bundle | None:
+        if not files.takes_every_file(task):
+            return files.answers_only(tree, task)
+        bundle = files.every_file(tree, task)
+        is_run = bundle and not (task.mentions or is_called(task))
+        return files.program_among(bundle) if bundle and is_run else bundle
+
+    def identifying(self, tree: Tree, task: Task, bundle: Bundle) -> Sequence[str]:
         if files.takes_every_file(task):
-            return files.every_file(tree, task)
-        return files.answers_only(tree, task)
+            return list((files.every_file(tree, task) or bundle).files)
+        if files.answers_only(tree, task):
+            return super().identifying(tree, task, bundle)
+        return identity.python_imports(tree, bundle.main, [*filter(files.is_python, tree.paths())])
 
     def build(self, context: BuildContext) -> Program:
         sandbox, bundle = context.sandbox, context.bundle
-        program = PythonProgram(context, _interpreter(sandbox.isolation))
         sandbox.put(files.harness_files())
-        sandbox.put({f"src/{path}": files.as_utf8(bundle.files[path]) for path in program.sources})
         if context.mode is BuildMode.COVERAGE:
             sandbox.put(files.coverage_files())
+        program = PythonProgram(context, _interpreter(sandbox.isolation), Driver())
         if bundle.main in program.broken and not files.takes_every_file(context.task):
             raise program.broken[bundle.main]
-        program.flaw = next(iter(program.broken.values()), None)
-        program.notes += [
-            f"{path} is not saved as UTF-8, so Python itself may refuse it."
-            for path in program.sources
-            if files.python_refuses_encoding(bundle.files[path])
-        ]
         return program

@@ -3,15 +3,32 @@
 from __future__ import annotations
 
 import json
+import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from labgrader.errors import GraderError
-from labgrader.languages.base import BUILD_LIMITS, BuildContext, BuildFailed, BuildMode, Program
-from labgrader.languages.python.files import HARNESS, is_python, takes_every_file
+from labgrader.languages.base import (
+    BUILD_LIMITS,
+    WINDOW,
+    BuildContext,
+    BuildFailed,
+    BuildMode,
+    Driver,
+    Obstacle,
+    Program,
+)
+from labgrader.languages.python import packages
+from labgrader.languages.python.files import (
+    HARNESS,
+    as_utf8,
+    is_python,
+    python_refuses_encoding,
+    takes_every_file,
+)
 from labgrader.languages.python.interpreter import Interpreter, import_line
 from labgrader.languages.python.replies import Raised
 from labgrader.results import Evidence, Turn
@@ -19,42 +36,110 @@ from labgrader.sandbox import Launch, Status, run
 from labgrader.text import decode
 
 _FRAME = re.compile(r'^  File "(.*)", line (\d+)', re.MULTILINE)
+_NOT_IMPORTED = re.compile(r"No module named '([\w.]+)'|ImportError: (lib[\w.-]+): cannot open")
+_DRAWS = re.compile(rb"random|secrets|uuid")
 _MOST_LEFT_OUT = 8
 _MOST_NOTED = 3
 
 
 class PythonProgram(Program):
-    def __init__(self, context: BuildContext, python: Path) -> None:
+    """Its code lies in the run's folder, so that `__file__` leads to its data."""
+
+    def __init__(
+        self,
+        context: BuildContext,
+        python: Path,
+        driver: Driver,
+        broken: dict[str, BuildFailed] | None = None,
+    ) -> None:
+        bundle = context.bundle
         self._python, self._measured = python, context.mode is BuildMode.COVERAGE
-        self.sources = [path for path in context.bundle.files if is_python(path)]  # likeliest first
-        env = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONWARNINGS": "ignore"}
-        if any("random" in context.bundle.text(path) for path in self.sources):
-            env["LABGRADER_RANDOM"] = "seeded"
-        if self._measured:
-            env["LABGRADER_COVERAGE"] = "on"
-        super().__init__(context, (), env)
-        self.argv = self._command("running")
+        self._driver = driver
+        self.sources = [path for path in bundle.files if is_python(path)]  # likeliest first
+        super().__init__(context, (), language="python")
+        self.argv, self.env = self._command("running"), self._settings()
         self._interpreter: Interpreter | None = None
         self._left_out: list[str] = []
+        self.broken = self._survey() if broken is None else broken  # files that do not compile
+        self.flaw = next(iter(self.broken.values()), None)
+        self.notes += [
+            f"{path} is not saved as UTF-8, so Python itself may refuse it."
+            for path in self.sources
+            if python_refuses_encoding(bundle.files[path])
+        ]
+
+    def _settings(self) -> dict[str, str]:
+        root, requires = self.context.sandbox.root, self.context.task.requires
+        env = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONWARNINGS": "ignore"}
+        env["LABGRADER_OWN"] = "\n".join(self.sources)
+        folders = [
+            packages.installed(each, self._python) for each in (requires, self._driver.requires)
+        ]
+        if any(folders):
+            env["LABGRADER_PACKAGES"] = ":".join(map(str, filter(None, folders)))
+            env |= {"MPLBACKEND": "agg", "MPLCONFIGDIR": f"{root}/app/matplotlib"}
+            env |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+        code = (data for path, data in self.folder.own.items() if is_python(path))
+        if any(folders) or any(map(_DRAWS.search, code)):
+            env["LABGRADER_RANDOM"] = "seeded"
+        return {**env, "LABGRADER_COVERAGE": "on"} if self._measured else env
+
+    def _own_files(self) -> dict[str, bytes]:
+        driver = {self.bundle.beside(name): data for name, data in self._driver.files.items()}
+        files = {**self.bundle.files, **super()._own_files(), **driver}
+        return {path: as_utf8(data) if is_python(path) else data for path, data in files.items()}
+
+    def _environment(self, names: Collection[str]) -> dict[str, str]:
+        return {"LABGRADER_FILES": self.folder.redirections(names)}
 
     def _command(self, module: str, *args: str) -> list[str]:
         app = f"{self.context.sandbox.root}/app"
         start = f"import sys; sys.path[0] = {app!r}; from {HARNESS}.{module} import main; main()"
         return [str(self._python), "-S", "-c", start, *args]
 
+    def _start_beside(self, path: str) -> None:
+        if (start := posixpath.dirname(path)) != self.folder.start:
+            self.folder = replace(self.folder, start=start)
+
     def launch(self, files: Mapping[str, bytes] | None = None, args: Sequence[str] = ()) -> Launch:
         """Where a task takes every file, a first argument may name the one to run."""
         named = takes_every_file(self.context.task) and args and args[0] in self.sources
         command = args if named else (self.bundle.main, *args)
-        if command[0] not in self.sources:
+        if self._driver.main:
+            command = (self.bundle.beside(self._driver.main), *args)
+        elif command[0] not in self.sources:
             raise BuildFailed("No Python file was found.", "the source file is missing")
         if command[0] in self.broken:
             raise self.broken[command[0]]
+        self._start_beside(command[0])
         return super().launch(files, command)
 
-    @cached_property
-    def broken(self) -> dict[str, BuildFailed]:
-        """The files that do not compile. The first use ends the latest run."""
+    def harness_launch(
+        self, module: str, *args: str, files: Mapping[str, bytes] | None = None, beside: str = ""
+    ) -> Launch:
+        """How to run the `main` of a module of `inside/`, in the folder of the file `beside`."""
+        self._start_beside(beside or self.bundle.main)
+        return replace(super().launch(files), argv=self._command(module, *args))
+
+    def with_driver(self, driver: Driver) -> PythonProgram:
+        self.stop()
+        return PythonProgram(self.context, self._python, driver, self.broken)
+
+    def obstacle(self, printed: str) -> Obstacle | None:
+        missing = _NOT_IMPORTED.findall(printed)
+        if not missing:
+            return super().obstacle(printed)
+        name = "".join(missing[-1])
+        if name.startswith(("_tkinter", "tkinter", "libtk")):
+            return WINDOW
+        top = name.partition(".")[0]
+        is_own = any(top in path.removesuffix(".py").split("/") for path in self.folder.own)
+        if is_own or (top != name and top in sys.stdlib_module_names):
+            return None
+        summary = f"It imports {top}, which is neither handed in nor installed. Is that allowed?"
+        return Obstacle(summary, "imports a package that is not there")
+
+    def _survey(self) -> dict[str, BuildFailed]:
         if not self.sources:
             return {}
         python = self._start_interpreter({}, BUILD_LIMITS.cpu)
@@ -68,13 +153,13 @@ class PythonProgram(Program):
         evidence = Evidence(mode="call", location=self.bundle.location(path, line))
         return BuildFailed(f"{path}:{line}: {error}", "syntax error", evidence)
 
-    def _start_interpreter(self, files: Mapping[str, bytes], cpu: float) -> Interpreter:
+    def _start_interpreter(
+        self, files: Mapping[str, bytes], cpu: float, beside: str = ""
+    ) -> Interpreter:
         self.stop()
-        launch = replace(
-            super().launch(files),
-            argv=self._command("serving", str(cpu), str(self.limits.output)),
-            limits=replace(self.limits, cpu=cpu),
-        )
+        limits = str(cpu), str(self.limits.output)
+        launch = self.harness_launch("serving", *limits, files=files, beside=beside)
+        launch = replace(launch, limits=replace(self.limits, cpu=cpu))
         self._interpreter = Interpreter(self.context.sandbox, launch, self.bundle, files)
         return self._interpreter
 
@@ -89,7 +174,7 @@ class PythonProgram(Program):
             if path in self.broken:
                 raise self.broken[path]
         while True:
-            python = self._start_interpreter(files or {}, self.limits.cpu)
+            python = self._start_interpreter(files or {}, self.limits.cpu, *paths[-1:])
             for path in paths:
                 python.load(path, self._left_out, as_main)
             if not python.stopped or not self._leave_out_last(python.stopped):
@@ -148,7 +233,7 @@ class PythonProgram(Program):
         if not self._measured or not paths:
             return None
         self.stop()
-        launch = Launch(self._command("measuring", *paths), BUILD_LIMITS, env=self.env)
+        launch = replace(self.harness_launch("measuring", *paths), limits=BUILD_LIMITS)
         output = run(self.context.sandbox, launch)
         try:
             missed = json.loads(output.text.strip().rpartition("\n")[2])

@@ -135,9 +135,9 @@ class _Launcher:
         folder.reset(root)
         built = folder.used(root, os.getpid() == 1) if self._built is None else self._built
         self._built = built if cwd.startswith("run") else None
-        given = built + folder.write(f"{root}/run", files, 0o644)
-        if cwd.startswith("run/"):
-            os.makedirs(f"{root}/{cwd}", exist_ok=True)
+        here = f"{root}/{cwd}" if cwd.startswith("run/") else f"{root}/run"
+        os.makedirs(here, exist_ok=True)
+        given = built + folder.write(here, files, 0o644)
         try:
             pid = self._starter.start(argv, env, cwd, streams, limits)
         except Unstartable as error:

@@ -71,6 +71,8 @@ def _new_definitions(guarded: list[ast.stmt], body: list[ast.stmt]) -> Iterator[
 
 class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
+        if not world.own_path(self.path):  # the course's
+            return super().exec_module(module)
         tree, flags = parse(self.path)
         outer = _running[0]
         for node in _statements(tree.body, module.__name__ == "__main__"):
@@ -83,7 +85,7 @@ class _Loader(SourceFileLoader):
                 exec(code, vars(module))
             except BaseException as error:
                 problems.append(describe(error))
-        _announce(outer)
+        return _announce(outer)
 
 
 def _announce(key: str) -> None:
@@ -92,7 +94,7 @@ def _announce(key: str) -> None:
 
 
 def _finder_for(folder: str) -> FileFinder:
-    if not folder.startswith(world.SOURCES):
+    if not f"{folder}/".startswith(world.SOURCES):
         raise ImportError
     return FileFinder(folder, (_Loader, [".py"]))
 
