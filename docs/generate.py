@@ -1,4 +1,4 @@
-"""Writes lab.schema.json, and the tables of spec.md, from the models and the generic judges."""
+"""Writes lab.schema.json, and the tables of spec.md and commands.md, from the code."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import click
 from pydantic import TypeAdapter
 
 from labgrader.authoring.schema import lab_schema
+from labgrader.cli import main
 from labgrader.judges import GENERIC
 from labgrader.spec.models import LabSpec
 
@@ -67,18 +69,37 @@ def _judges() -> str:
     return "\n".join(parts)
 
 
+def _commands() -> str:
+    top = click.Context(main, info_name="labgrader")
+    parts = []
+    for name in main.list_commands(top):
+        command = main.get_command(top, name)
+        assert command is not None
+        context = click.Context(command, top, name)
+        usage = " ".join(["labgrader", name, *command.collect_usage_pieces(context)])
+        parts += [f"## `{name}`\n", f"```text\n{usage}\n```\n"]
+        parts += [
+            f"{_one_line(text)}\n" for text in inspect.cleandoc(command.help or "").split("\n\n")
+        ]
+        options = (each for each in command.params if isinstance(each, click.Option))
+        records = filter(None, (option.get_help_record(context) for option in options))
+        rows = [f"| `{flag}` | {_one_line(meaning)} |" for flag, meaning in records]
+        rows = [re.sub(r"(?<=\w)\|(?=\w)", r"\\|", row) for row in rows]
+        parts += ["\n".join(["| Option | Meaning |", "|---|---|", *rows, ""])] if rows else []
+    return "\n".join(parts)
+
+
 def generated() -> dict[Path, str]:
     lab = TypeAdapter(LabSpec).json_schema()
     models = {**lab["$defs"], "LabSpec": lab}
 
     def section(found: re.Match[str]) -> str:
-        return (
-            found[1] + (_judges() if found[2] == "judges" else _table(models[found[2]])) + found[3]
-        )
+        writer = {"judges": _judges, "commands": _commands}.get(found[2])
+        return found[1] + (writer() if writer else _table(models[found[2]])) + found[3]
 
-    page = DOCS / "spec.md"
+    pages = (DOCS / "spec.md", DOCS / "commands.md")
     return {
-        page: _GENERATED.sub(section, page.read_text(encoding="utf-8")),
+        **{page: _GENERATED.sub(section, page.read_text(encoding="utf-8")) for page in pages},
         DOCS / "lab.schema.json": lab_schema(),
     }
 

@@ -12,7 +12,8 @@ from labgrader.authoring.starting import sample_lab
 from labgrader.grading.lab import load_lab
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs/teachers.md").read_text(encoding="utf-8")
+PAGES = ("teachers", "calculations")
+MANUAL = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in PAGES)
 BLOCKS = re.findall(r"^```(\w+)\n(?:# (\S+/\S+)\n)?(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
 FILES = {name: text for _, name, text in BLOCKS if name}
 

@@ -190,7 +190,8 @@ def play(
 
     Its last turn ends after `frames` frames; by default, after as many as the step says.
     """
-    frames = trial.step.frames if frames is None else frames
+    if frames is None:
+        frames = trial.step.frames if trial.scenario.all_steps else 0  # `record` has no step yet
     args = trial.scenario.args if args is None else args
     program = program or trial.program
     if frames and not lines:

@@ -15,7 +15,7 @@ from labgrader.verify.coverage import coverage_part
 from labgrader.verify.fairness import layouts_part, rewordings_part
 from labgrader.verify.files import read_explanations, read_faults, read_samples
 from labgrader.verify.mutants import mutants_part
-from labgrader.verify.report import Part
+from labgrader.verify.report import PartReport
 from labgrader.verify.running import Verifier
 from labgrader.verify.verdicts import (
     faults_part,
@@ -37,7 +37,7 @@ def verify(
     *,
     seed: int | None = None,
     jobs: int | None = None,
-) -> Iterator[Part]:
+) -> Iterator[PartReport]:
     """Each part as soon as it is done. Errors in the lab's files are raised before any of them.
 
     The model solution is always graded, since the other parts rest on it.

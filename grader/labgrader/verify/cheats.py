@@ -16,7 +16,7 @@ from labgrader.spec.models import Check
 from labgrader.text import plural, printable
 from labgrader.trials.findings import Finding
 from labgrader.trials.trial import Trial
-from labgrader.verify.report import Part, Problem, said
+from labgrader.verify.report import PartReport, Problem, said
 from labgrader.verify.running import Verifier, VerifyJob
 from labgrader.verify.source.tokens import Grammar, dialect_of
 
@@ -74,7 +74,7 @@ answer.
 }
 
 
-def cheats_part(runner: Verifier, tasks: Sequence[str]) -> Part:
+def cheats_part(runner: Verifier, tasks: Sequence[str]) -> PartReport:
     lab = runner.lab
     tasks = [task for task in tasks if _beyond_build(lab, task)]
     starter = next((f / "starter" for f in lab.folders if (f / "starter").is_dir()), None)
@@ -85,7 +85,7 @@ def cheats_part(runner: Verifier, tasks: Sequence[str]) -> Part:
     jobs += [runner.job(name, task, path) for name, path in folders.items() for task in tasks]
     checks = runner.checks(jobs)
     found = [list(_problems(lab, name, verdicts)) for name, verdicts in checks.items()]
-    return Part(
+    return PartReport(
         "Cheats",
         f"{found.count([])} of {len(found)} earn nothing beyond the build"
         if found

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from labgrader.text import plural
-from labgrader.verify.report import Part
+from labgrader.verify.report import PartReport
 from labgrader.verify.running import Verifier
 
 
-def coverage_part(runner: Verifier, tasks: Sequence[str]) -> Part:
+def coverage_part(runner: Verifier, tasks: Sequence[str]) -> PartReport:
     """It only informs: a model solution may well do more than its handout asks."""
     tasks = [task for task in tasks if runner.sources(task)]
     measured = runner.uncovered(tasks)
@@ -24,8 +24,8 @@ def coverage_part(runner: Verifier, tasks: Sequence[str]) -> Part:
     unknown = [task for task in tasks if task not in measured]
     if not measured:
         summary = "not measured, since that works only for C++, Python and Prolog's queries"
-        return Part("Coverage", summary, is_evidence=False)
-    return Part(
+        return PartReport("Coverage", summary, is_evidence=False)
+    return PartReport(
         "Coverage",
         (summary if notes else "the scenarios run every line of the model solution")
         + (f" (not measured: {', '.join(unknown)})" if unknown else ""),

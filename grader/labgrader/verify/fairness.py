@@ -9,7 +9,7 @@ from labgrader.grading.lab import Lab
 from labgrader.results import CheckResult, Verdict
 from labgrader.text import plural
 from labgrader.verify.layouts import LAYOUTS
-from labgrader.verify.report import Part, Problem
+from labgrader.verify.report import PartReport, Problem
 from labgrader.verify.running import Verifier
 from labgrader.verify.source.rewording import STYLES, Rewording, TextChange, reword
 from labgrader.verify.source.tokens import LANGUAGES
@@ -19,7 +19,7 @@ _CHANGES_SHOWN = 4
 
 def rewordings_part(
     runner: Verifier, tasks: Sequence[str], styles: Sequence[str] = tuple(STYLES)
-) -> Part:
+) -> PartReport:
     """The model solution is known to pass every check of `tasks`."""
     made = _rewordings(runner, tasks, styles)
     jobs = [runner.job(style, task, runner.edited(made[style, task].texts)) for style, task in made]
@@ -48,7 +48,7 @@ def rewordings_part(
         summary = f"none was tried, since they can be made only of {LANGUAGES}"
     elif not tried:
         summary = "none was tried, since no prose was found that the scenarios make it print"
-    return Part(
+    return PartReport(
         "Rewordings",
         summary,
         problems,
@@ -59,7 +59,7 @@ def rewordings_part(
     )
 
 
-def layouts_part(runner: Verifier, tasks: Sequence[str]) -> Part:
+def layouts_part(runner: Verifier, tasks: Sequence[str]) -> PartReport:
     """What other layouts of the model solution get. It passes every check of `tasks` as it is."""
     problems, unfair = [], set()
     first, *others = LAYOUTS
@@ -73,13 +73,13 @@ def layouts_part(runner: Verifier, tasks: Sequence[str]) -> Part:
         tasks = [task for task in tasks if any(j.task == task and d.talked for j, d in done)]
         if not tasks:
             summary = "none was tried, since no check runs a program on a terminal"
-            return Part("Layouts", summary, is_evidence=False)
+            return PartReport("Layouts", summary, is_evidence=False)
         for job, graded in done:
             for check in _objections(runner.lab, job.task, graded.result.checks):
                 unfair.add(job.name)
                 text = f"With {job.name}, {check.id} gives {check.verdict.value}."
                 problems.append(Problem(text, check=check))
-    return Part(
+    return PartReport(
         "Layouts",
         f"{len(LAYOUTS) - len(unfair)} of {len(LAYOUTS)} get the same verdicts",
         problems,

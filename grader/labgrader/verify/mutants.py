@@ -12,7 +12,7 @@ from dataclasses import replace
 from labgrader.results import Verdict
 from labgrader.text import plural
 from labgrader.verify.files import SURVIVORS, Explanation
-from labgrader.verify.report import Part, Problem
+from labgrader.verify.report import PartReport, Problem
 from labgrader.verify.running import MutantOutcome, Verifier
 from labgrader.verify.source.mutating import Mutant, mutants_of
 from labgrader.verify.source.tokens import LANGUAGES, Grammar, dialect_of
@@ -21,7 +21,9 @@ _CPU_STEPS = (0.25, 1, 4)  # seconds for each turn
 _MARGIN = 3
 
 
-def mutants_part(runner: Verifier, tasks: Sequence[str], explained: Sequence[Explanation]) -> Part:
+def mutants_part(
+    runner: Verifier, tasks: Sequence[str], explained: Sequence[Explanation]
+) -> PartReport:
     """The model solution is known to pass every check of `tasks`."""
     holders = _tasks_by_file(runner)
     judging = {p: [t for t in own if t in tasks] for p, own in holders.items() if own[0] in tasks}
@@ -37,7 +39,7 @@ def mutants_part(runner: Verifier, tasks: Sequence[str], explained: Sequence[Exp
     ]
     if not (mutants := [mutant for mutant in mutants if mutant.path not in waived]):
         summary = "none was tried" if untried else f"none can be made, except of {LANGUAGES}"
-        return Part("Mutants", summary, notes=untried, is_evidence=False)
+        return PartReport("Mutants", summary, notes=untried, is_evidence=False)
     tried = _try_all(runner, mutants, judging)
     survivors = [mutant for mutant, mutated in tried.items() if mutated == MutantOutcome()]
     reasons = {m: next((e.reason for e in explained if _covers(e, m)), "") for m in survivors}
@@ -74,7 +76,7 @@ def mutants_part(runner: Verifier, tasks: Sequence[str], explained: Sequence[Exp
             not mutated.built for mutated in tried.values()
         ),
     }
-    return Part(
+    return PartReport(
         "Mutants",
         f"{len(kills)} of {len(outcomes) + len(survivors)} are killed, "
         f"which leaves {plural(len(survivors), 'survivor')}",

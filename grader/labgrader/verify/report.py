@@ -21,7 +21,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Part:
+class PartReport:
     title: str
     summary: str
     problems: Sequence[Problem] = ()
@@ -36,7 +36,7 @@ def said(check: CheckResult) -> str:
     return f"{check.verdict.value} ({reason})" if reason else check.verdict.value
 
 
-def print_part(console: Console, part: Part) -> None:
+def print_part(console: Console, part: PartReport) -> None:
     mark = Text("ok      ", "green") if part.is_evidence else Text("note    ", "dim")
     if part.problems:
         mark = Text("PROBLEM ", "bold red")

@@ -10,7 +10,7 @@ from labgrader.languages.answer_files import ANSWERS
 from labgrader.results import CheckResult, Kind, Verdict
 from labgrader.text import plural
 from labgrader.verify.files import EXPECTED, FAULTS, Fault, Sample
-from labgrader.verify.report import Part, Problem, said
+from labgrader.verify.report import PartReport, Problem, said
 from labgrader.verify.running import Verifier
 
 
@@ -18,14 +18,14 @@ def model_checks(runner: Verifier, tasks: Sequence[str]) -> list[CheckResult]:
     return runner.checks([runner.job("model", task, runner.model) for task in tasks])["model"]
 
 
-def model_part(checks: Sequence[CheckResult]) -> Part:
+def model_part(checks: Sequence[CheckResult]) -> PartReport:
     missed = [check for check in checks if check.verdict is not Verdict.PASS]
     points = f"{sum(c.points for c in checks):g} of {sum(c.max_points for c in checks):g} points"
     # What is skipped for another check's sake is no news.
     causes = {check.task for check in missed if check.verdict is not Verdict.SKIPPED}
     told = [c for c in missed if c.verdict is not Verdict.SKIPPED or c.task not in causes]
     distinct = {(check.task, check.summary): check for check in reversed(told)}
-    return Part(
+    return PartReport(
         "Model solution",
         f"passes {len(checks) - len(missed)} of {plural(len(checks), 'check')}, {points}",
         [Problem(f"{c.id} does not pass.", check=c) for c in reversed(distinct.values())],
@@ -33,9 +33,9 @@ def model_part(checks: Sequence[CheckResult]) -> Part:
     )
 
 
-def samples_part(runner: Verifier, tasks: Sequence[str], samples: Sequence[Sample]) -> Part:
+def samples_part(runner: Verifier, tasks: Sequence[str], samples: Sequence[Sample]) -> PartReport:
     if not samples:
-        return Part("Samples", "the lab has none in submissions/", is_evidence=False)
+        return PartReport("Samples", "the lab has none in submissions/", is_evidence=False)
     jobs = [
         runner.job(sample.name, task, sample.path)
         for sample in samples
@@ -44,7 +44,7 @@ def samples_part(runner: Verifier, tasks: Sequence[str], samples: Sequence[Sampl
     ]
     checks = runner.checks(jobs)
     found = [list(_sample_problems(runner.lab, s, checks.get(s.name, []))) for s in samples]
-    return Part(
+    return PartReport(
         "Samples",
         f"{found.count([])} of {len(samples)} get their expected verdicts",
         [problem for problems in found for problem in problems],
@@ -76,7 +76,7 @@ def _unlisted(lab: Lab, check: CheckResult) -> tuple[Verdict, ...]:
     return (Verdict.PASS, Verdict.SKIPPED) if may_skip else (Verdict.PASS,)
 
 
-def faults_part(runner: Verifier, tasks: Sequence[str], faults: Sequence[Fault]) -> Part:
+def faults_part(runner: Verifier, tasks: Sequence[str], faults: Sequence[Fault]) -> PartReport:
     faults = [fault for fault in faults if fault.fails.partition("/")[0] in tasks]
     jobs = [
         runner.job(fault.name, task, runner.edited({fault.file: fault.text}))
@@ -86,7 +86,7 @@ def faults_part(runner: Verifier, tasks: Sequence[str], faults: Sequence[Fault])
     ]
     checks = runner.checks(jobs)
     found = [list(_fault_problems(fault, checks[fault.name])) for fault in faults]
-    return Part(
+    return PartReport(
         "Seeded faults",
         f"{found.count([])} of {len(faults)} fail their own check and no other",
         [problem for problems in found for problem in problems],
@@ -120,7 +120,7 @@ def _fault_problems(fault: Fault, checks: Sequence[CheckResult]) -> Iterator[Pro
             yield Problem(f"{lead} is meant for {fault.fails}, but {check.id} gives {said(check)}.")
 
 
-def unseeded_part(lab: Lab, tasks: Sequence[str], faults: Sequence[Fault]) -> Part:
+def unseeded_part(lab: Lab, tasks: Sequence[str], faults: Sequence[Fault]) -> PartReport:
     scored = [
         f"{name}/{check_name}"
         for name in tasks
@@ -128,7 +128,7 @@ def unseeded_part(lab: Lab, tasks: Sequence[str], faults: Sequence[Fault]) -> Pa
         if lab.tasks[name].points_of(check)
     ]
     bare = [check for check in scored if all(fault.fails != check for fault in faults)]
-    return Part(
+    return PartReport(
         "Scored checks",
         f"{len(scored) - len(bare)} of {len(scored)} have a seeded fault",
         [Problem(f"Nothing shows that {', '.join(bare)} can fail.")] if bare else [],
