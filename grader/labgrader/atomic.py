@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from labgrader.errors import GraderError, InputError
@@ -10,8 +11,13 @@ from labgrader.errors import GraderError, InputError
 _WRONG_PLACE = (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` in one step, making its folder if need be."""
+def write_atomically(
+    path: Path, content: str | bytes, prepare: Callable[[Path], None] | None = None
+) -> None:
+    """Replace `path` in one step, making its folder if need be.
+
+    `prepare` is given the new file before it takes its place.
+    """
     data = content.encode() if isinstance(content, str) else content
     draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
@@ -21,6 +27,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(data)
+            if prepare:
+                prepare(draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

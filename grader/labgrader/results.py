@@ -208,16 +208,16 @@ class Lateness(Record):
 class Receipt(Record):
     """How a hand-in reached a class, so that its lateness can be worked out again."""
 
-    deadline: datetime | None = None  # its own, before any extension that a person decided
-    extended: bool = False  # by the roster or by `--extension`
+    extensions: tuple[str, ...] = ()  # from the roster and `--extension`
     marked_late: bool = False  # the course site says so
     seconds_late: int | None = None  # by the course site's own deadline
     has_later_commits: bool = False  # so another deadline may pick another commit
     cutoff: datetime | None = None  # the deadline by which its commit was picked
     draft: bool = False
     upload: Text = ""  # how the course site begins the names of its files
-    added: str = ""  # its folder in added/, unless it came with the class
+    ways: tuple[str, ...] = ("",)  # how it came: "" with the class, or by its folder in added/
     lab_digest: str = ""
+    fingerprint: str = ""  # of all its files, where it is held and so has no source to hash
     # By check: the source's hash and the share of the points when its folder was in format 1.
     before: dict[str, tuple[str, float]] = {}
 

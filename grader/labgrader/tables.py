@@ -1,4 +1,4 @@
-"""CSV files as spreadsheets save them, with enough kept to write them back."""
+"""Tables as spreadsheets save them: CSV in any dialect, or a workbook."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from labgrader.errors import InputError
@@ -39,12 +40,6 @@ class Table:
         """`file:line`, for a message."""
         return f"{self.path}:{self.lines[row]}"
 
-    def to_csv(self, rows: Iterable[Sequence[str]]) -> str:
-        """Rows in this table's dialect. Cells are quoted as needed, and otherwise left alone."""
-        out = io.StringIO()
-        csv.writer(out, delimiter=self.delimiter).writerows(rows)
-        return out.getvalue()
-
 
 def heading(cell: str) -> str:
     """A cell without the differences of case and spacing that nobody sees in a header."""
@@ -56,8 +51,14 @@ def is_blank(row: Sequence[str]) -> bool:
 
 
 def read_table(path: Path) -> Table:
-    """Read a CSV file in any common encoding and dialect, or say what is wrong with it."""
-    text = _text(path)
+    """A CSV file in any common encoding and dialect, or the first filled sheet of a workbook."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if data.startswith(_WORKBOOKS):
+        return _workbook(path, data)
+    text = _text(path, data)
     delimiters, first_line = _DELIMITERS, 1
     if declared := _SEP_LINE.match(text):
         text, delimiters, first_line = text[declared.end() :], declared[1], 2
@@ -70,15 +71,31 @@ def read_table(path: Path) -> Table:
     return table
 
 
-def _text(path: Path) -> str:
+def _workbook(path: Path, data: bytes) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
     try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    if data.startswith(_WORKBOOKS):
-        raise InputError(f"{path}: this is a workbook or an archive; save the sheet as CSV")
-    if len(data) > 1 and (data[0] == 0) != (data[1] == 0):  # UTF-16 without its mark
-        data = (b"\xfe\xff" if data[0] == 0 else b"\xff\xfe") + data
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in book.sheets_metadata:
+            cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            rows = tuple(tuple(map(_cell, row)) for row in cells)
+            if sheet.visible == SheetVisibleEnum.Visible and not all(map(is_blank, rows)):
+                return Table(path, rows, tuple(range(1, len(rows) + 1)), ",")
+    except CalamineError as error:
+        raise InputError(
+            f"{path}: this is no workbook that can be read ({error}); save the sheet as CSV"
+        ) from error
+    raise InputError(f"{path}: the file is empty")
+
+
+def _cell(value: object) -> str:
+    """A workbook keeps the id 1001 as 1001.0, and a date alone as its midnight."""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
+
+
+def _text(path: Path, data: bytes) -> str:
     text = decode_file(data).rstrip("\x1a")
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file; save the sheet as CSV")

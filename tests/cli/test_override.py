@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -37,7 +36,7 @@ def test_an_override_of_older_code_holds_the_grade(tmp_path):
     graded(tmp_path / "c", failing("a", code="new"), result("mended", code="new"))
     assert grades(tmp_path / "c") == {"a": "", "mended": "10"}
     said = run("export", tmp_path / "c", "--to", "csv", "--out", tmp_path / "out.csv")
-    assert "a: pending: game/rules (override of older code)" in said
+    assert "a: pending: game/rules (override out of date)" in said
 
 
 def test_alike_takes_the_same_cause_and_spares_what_was_decided(tmp_path):
@@ -67,7 +66,7 @@ def test_skipped_checks_stay_skipped_and_the_user_is_told(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("group-7 game/rules pass --why x", "Did you mean group-07"),
+        ("gruop-07 game/rules pass --why x", "Did you mean group-07"),
         ("waiting game/rules pass --why x", "not graded yet"),
         ("group-07 game/rule pass --why x", "game/build, game/rules"),
         ("group-07 game/rules pass", "--why"),
@@ -92,8 +91,8 @@ def test_a_damaged_decision_is_never_passed_over(tmp_path):
     graded(tmp_path, failing("a"))
     override(tmp_path, "a", "pass")
     [file] = (tmp_path / "overrides").iterdir()
-    file.write_text(json.dumps({**json.loads(file.read_text()), "verdict": "maybe"}))
-    assert f"{file}: verdict" in override(tmp_path, "a", "fail", code=2)
+    file.write_text(file.read_text().replace('"pass"', '"maybe"'))
+    assert f"{file}: actions.0.mark.verdict" in override(tmp_path, "a", "fail", code=2)
 
 
 def test_assistants_at_once_lose_nothing(tmp_path):

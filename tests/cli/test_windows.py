@@ -17,6 +17,7 @@ for module, names in {
 }.items():
     for name in names.split():
         delattr(module, name)
+os.environ["USERNAME"] = "assistant"
 from labgrader.cli import main
 for words in sys.argv[1:]:
     try:
@@ -44,7 +45,6 @@ def test_commands_that_run_code_say_how_to_get_wsl(on_windows):
     assert said.count("wsl --install") == said.count("status 3") == len(others) > 0
 
 
-@pytest.mark.xfail(strict=True, reason="the gradebook locks its folder with fcntl")
 def test_a_class_that_was_graded_elsewhere_is_marked_and_exported(on_windows, tmp_path):
     (tmp_path / "lab").mkdir()
     (tmp_path / "lab/lab.yaml").write_text(

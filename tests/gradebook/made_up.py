@@ -5,8 +5,9 @@ import csv
 from click.testing import CliRunner
 
 from labgrader.cli import main
-from labgrader.gradebook import ClassFolder, publish
-from labgrader.results import CheckResult, Result, Source
+from labgrader.gradebook import ClassFolder, publish, recording, upgrade
+from labgrader.gradebook.manifest import ClassRun, Owner, RunSettings
+from labgrader.results import CheckResult, Receipt, Result, Source
 
 NASTY = """it's a+b&<c> "</script><img src=x onerror=alert(1)> $(id) #?%41"""
 
@@ -22,7 +23,10 @@ def result(name, *checks, code="int main() {}\n", **more):
         check.id: check for check in (check("game/build", worth=6), check("game/rules"), *checks)
     }
     source = Source(task="game", path="game.cpp", sha256=str(hash(code)), files={"game.cpp": code})
-    return Result(lab="lab", submission=name, checks=given.values(), sources=[source], **more)
+    late = more.get("late")
+    told = Receipt(marked_late=bool(late), seconds_late=late and late.seconds)
+    more = {"sources": [source], "receipt": told, **more}
+    return Result(lab="lab", submission=name, checks=given.values(), **more)
 
 
 def failing(name, cause="counts letters", verdict="fail", **more):
@@ -31,12 +35,27 @@ def failing(name, cause="counts letters", verdict="fail", **more):
     )
 
 
-def graded(path, *results, unfinished=(), missing=(), **options):
+def graded(path, *results, unfinished=(), missing=(), lab="lab", attempts="latest", **options):
+    """A run. `settings` are those of RunSettings; other options go to `publish`."""
     folder = ClassFolder(path)
-    names = [*(result.submission for result in results), *unfinished]
-    folder.begin("lab", "Lab 1", names, missing, ())
+    folder.files.create()
+    owners = {each.submission: Owner(students=each.students) for each in results}
+    owners |= dict.fromkeys(unfinished, Owner())
+    run = ClassRun(
+        lab=lab,
+        title="Lab 1",
+        submissions={},
+        missing=missing,
+        owners=owners,
+        attempts=attempts,
+        checks=upgrade.blank((*results, result(""))[0].checks),
+        scheme=results[0].scheme if results else "points",
+        settings=RunSettings(**options.pop("settings", {})),
+    )
+    recording.begin(folder, run, owners)
     for each in results:
-        folder.save(each)
+        recording.save(folder, each.submission, [each])
+    recording.finish(folder)
     publish(folder, **options)
     return folder
 

@@ -14,7 +14,7 @@ from .made_up import NASTY, check, failing, graded, grades, result, table
 
 
 def stamps(path):
-    files = (file for file in path.rglob("*") if file.is_file() and file.name != "finished")
+    files = (file for file in path.glob("re*/*") if file.is_file())
     return {str(file.relative_to(path)): file.stat().st_ino for file in files}
 
 
@@ -71,12 +71,7 @@ def test_only_what_has_changed_is_written(tmp_path):
     assert stamps(tmp_path) == before
     graded(tmp_path, result("a"), failing("b"))
     changed = {name for name, stamp in stamps(tmp_path).items() if stamp != before[name]}
-    assert changed - {".index/published.json"} == {
-        "results/b.json",
-        "report/b.html",
-        "report.html",
-        "grades.csv",
-    }
+    assert changed == {"results/b.json", "report/b.html"}
 
 
 def test_publishing_nothing_new_loads_no_page_library(tmp_path):
@@ -98,7 +93,7 @@ def test_a_deleted_file_comes_back(tmp_path, lost):
 
 def test_the_index_is_not_needed(tmp_path):
     folder = graded(tmp_path, result("a"))
-    (tmp_path / ".index/published.json").write_text("{broken")
+    (tmp_path / ".index/rows.json").write_text("{broken")
     assert publish(folder).graded == 1
     shutil.rmtree(tmp_path / ".index")
     assert publish(folder).graded == 1
@@ -106,12 +101,12 @@ def test_the_index_is_not_needed(tmp_path):
 
 def test_another_lab_needs_another_folder(tmp_path):
     with pytest.raises(InputError, match="holds the grades of the lab lab"):
-        graded(tmp_path, result("a")).begin("other", "Other", ["a"])
+        graded(graded(tmp_path, result("a")).path, result("a"), lab="other")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('{"format": 2}', "newer labgrader"), ("{", "class.json:1"), ('{"format": 1}', "lab: ")],
+    [('{"format": 3}', "newer labgrader"), ("{", "class.json:1"), ('{"format": 1}', "lab: ")],
 )
 def test_a_bad_class_file_is_explained(tmp_path, text, message):
     (tmp_path / "class.json").write_text(text)

@@ -34,8 +34,8 @@ def test_a_disguised_copy_is_found_and_starter_code_is_not(tmp_path):
     assert publish(folder).similar_pairs == 1  # it stays, without being asked for again
     assert publish(folder, similarity=True).similar_pairs == 6  # with the starter, all are alike
 
-    folder.save(result("copy", code=program("rewritten")))
-    assert publish(folder).similar_pairs is None
+    folder = graded(tmp_path, *results[:3], result("copy", code=program("rewritten")))
+    assert publish(folder).similar_pairs == 3  # its own are gone
 
 
 def test_what_most_of_the_class_has_is_ignored(tmp_path):

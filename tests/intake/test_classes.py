@@ -41,7 +41,8 @@ def test_a_plain_class_keeps_everybody_apart(make, find, read):
         "b.py": ["4"],
     }
     assert [each.single_file for each in found.submissions] == [None, None, None, "b.py"]
-    for mention in ("expected.yaml", "README.md", ".DS_Store", "A and a and a.zip"):
+    assert not any("expected.yaml" in notice for notice in found.notices)
+    for mention in ("README.md", ".DS_Store", "A and a and a.zip"):
         assert any(mention in notice for notice in found.notices)
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import errno
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
@@ -13,6 +11,9 @@ from pathlib import Path
 
 from labgrader.errors import InputError
 from labgrader.gradebook.files import writing
+from labgrader.gradebook.sharing import SharedFolder
+
+_LOCK = ".lock"
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,6 @@ class OutputFolder:
         """For an unpacked class. What a killed run leaves there, the next one removes."""
         return self.cache / "scratch"
 
-    @property
-    def _lock(self) -> Path:
-        return self.path / ".lock"
-
     def apart_from(self, source: Path) -> Path:
         """What to leave out of the class so that this folder is not taken for a hand-in."""
         own, source = self.path.resolve(), source.resolve()
@@ -39,7 +36,7 @@ class OutputFolder:
             raise InputError(f"{self.path}: is the class itself. Give --out a folder of its own.")
         if not own.is_relative_to(source):
             return own
-        ours = self._lock.exists() or (own / "class.json").exists()
+        ours = any(own.glob(f"{_LOCK}*")) or (own / "class.json").exists()
         if _entries(own) and not ours:
             raise InputError(
                 f"{self.path}: lies in the class and may be a hand-in. Give --out a new folder."
@@ -54,24 +51,17 @@ class OutputFolder:
         if any(os.path.isfile(path) for path in (self.path, *self.path.parents)):
             raise InputError(f"{self.path}: --out needs a folder, and a file is in the way.")
         is_new = not os.path.exists(self.path)
+        shared = SharedFolder(self.path)
         with writing(self.path):
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock = self._lock.open("a")
-        with lock:
-            try:
-                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:
-                if error.errno in (errno.EACCES, errno.EAGAIN):  # else the drive has no locks
-                    raise InputError(
-                        f"{self.path}: another `labgrader grade` is writing to it. "
-                        "Wait for that one, or choose another --out."
-                    ) from error
+            shared.create()
+        busy = "another `labgrader grade` is writing to it. Wait for that one to finish."
+        with shared.locked(self.path / _LOCK, 0, busy):
             shutil.rmtree(self.scratch, ignore_errors=True)
             try:
                 yield
             finally:
                 shutil.rmtree(self.scratch, ignore_errors=True)
-                if is_new and _entries(self.path) == {self._lock.name}:  # it never began
+                if is_new and all(name.startswith(_LOCK) for name in _entries(self.path)):
                     shutil.rmtree(self.path, ignore_errors=True)
 
 

@@ -15,9 +15,14 @@ from labgrader.errors import GraderError, InputError
 _COMMANDS = {
     "check": "Check one submission.",
     "grade": "Grade a class.",
+    "regrade": "Grade a class again, as last time.",
+    "add": "Grade one more hand-in or attempt.",
     "replay": "Run a counter-example again, turn by turn.",
     "review": "Walk through what needs a person.",
     "override": "Set a check's verdict by hand.",
+    "extend": "Give a student more time, or ask for a completion.",
+    "late": "Set how many days late a hand-in is.",
+    "dismiss": "Take a similar pair off the report.",
     "export": "Write grades for a gradebook, or feedback for students.",
     "verify": "Show that a lab is fair and sharp.",
     "kit": "Write a starter folder for students, or a Gradescope zip.",
@@ -26,7 +31,7 @@ _COMMANDS = {
     "list": "List the labs, or the checks of one.",
     "doctor": "Say what this machine can grade, and what it lacks.",
 }
-_RUNS_NO_CODE = ("review", "override", "extend", "export", "term", "serve")
+_RUNS_NO_CODE = ("review", "override", "extend", "late", "dismiss", "export", "term", "serve")
 _ONLY_ON_UNIX = ("fcntl", "pty", "pwd", "resource", "termios")
 _NEEDS_WSL = """\
 Running students' programs needs Linux or macOS. On Windows, use WSL:

@@ -1,20 +1,26 @@
-"""`labgrader override`: a person's verdict on one check."""
+"""`labgrader override`: a person's verdict on one check, or on a whole hand-in."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from labgrader.cli import deciding
 from labgrader.errors import InputError
-from labgrader.gradebook import ClassFolder, cases
-from labgrader.gradebook.publishing import refresh
-from labgrader.results import Verdict
-from labgrader.text import plural, printable
+from labgrader.gradebook import ClassFolder, cases, decide
+from labgrader.gradebook.actions import GRADE, Action, Mark, Reset, WholeGrade
+from labgrader.gradebook.publishing import overview
+from labgrader.gradebook.standing import Ruling
+from labgrader.intake.names import some
+from labgrader.reports.overview import Row
+from labgrader.results import QUESTION, Result, Verdict
+from labgrader.text import plural
 
 
 @click.command("override")
-@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
+@deciding.directory_argument
 @click.argument("submission")
 @click.argument("check_id", metavar="CHECK")
 @click.argument(
@@ -22,9 +28,9 @@ from labgrader.text import plural, printable
     metavar="VERDICT",
     type=click.Choice(["pass", "fail", "review", "undo"], case_sensitive=False),
 )
-@click.option("--why", default="", help="The reason. Students read it in their feedback.")
+@deciding.why_option
 @click.option("--points", type=float, help="Default: all for pass, none for fail.")
-@click.option("--who", help="Your name. Default: your login.")
+@deciding.who_option
 @click.option("--alike", is_flag=True, help="Also everyone with this verdict for the same cause.")
 def command(
     directory: Path,
@@ -36,41 +42,107 @@ def command(
     who: str | None,
     alike: bool,
 ) -> None:
-    """Set a check's verdict by hand, in the class that `grade` wrote to DIR.
+    """Set a verdict by hand, in the class that `grade` wrote to DIR.
+
+    SUBMISSION is its name, or a student's name, id, login or email. CHECK is a check's id, or
+    `all` to grade the whole hand-in, or a student who has none.
 
     VERDICT is pass, fail, review (hold the grade for someone else to decide) or undo (let the
     grader's own verdict count again). All but undo need --why.
     """
     verdict = None if word == "undo" else Verdict(word)
-    if verdict and not why.strip():
-        raise click.UsageError("Give your reason with --why TEXT.")
+    if verdict:
+        deciding.require_reason(why)
+    if points is not None and verdict not in (Verdict.PASS, Verdict.FAIL):
+        raise InputError("Points go only with pass or fail.")
     folder = ClassFolder(directory)
-    overview = refresh(folder)
-    name = cases.find_submission(folder, overview, submission)
+    name = folder.find(submission)
+    if name in folder.unfinished():
+        raise InputError(f"{directory}: {name} is not graded yet. Run `labgrader regrade`.")
     result = folder.result(name)
-    check = cases.find_check(result, check_id)
-    if verdict is None and check.override is None:
-        raise InputError(f"{name}: {check.id} has no override to take back.")
-    points = cases.points_for(check, verdict, points)
+    action = _action(folder, result, check_id, verdict, points)
+    others = _alike(folder, result, action)
+    names = [name, *(others if alike else [])]
+    earlier = [r.decision for each in names for r in folder.rulings(each).get(action.case, [])[-1:]]
+    made = decide(folder, name, action, why=why, who=who or cases.current_user(), also=names[1:])
 
-    others = cases.decided_with(folder, overview, name, check.id)
-    if verdict:  # a new verdict does not vouch for code that has changed unseen
-        changed = {r.name for r in overview.rows for c in r.cells if c.id == check.id and c.stale}
-        others = [other for other in others if other not in changed]
-        others += cases.alike(overview, name, check)
-    notes = cases.decide(
-        folder,
-        result,
-        others if alike else [],
-        check,
-        verdict,
-        points,
-        why=why.strip(),
-        who=who or cases.current_user(),
-    )
+    whom = f"{plural(len(names), 'submission')} ({some(names, 50)})" if names[1:] else name
+    lines = [f"{made.describe()}, for {whom}.", *deciding.replaced(earlier if verdict else [])]
+    if isinstance(action, Mark) and (skipped := _skipped_after(result, action.check)):
+        lines.append(
+            "Skipped checks are not run by this. They stay skipped, with no points, "
+            f"unless you override them too: {', '.join(skipped)}"
+        )
     if others and not alike:
-        notes.append(f"With --alike, this would also go for {plural(len(others), 'other')}.")
-    click.echo(printable("\n".join(notes)))
-    for row in refresh(folder).rows:
-        if row.name == name:
-            click.echo(f"Grade of {name}: {row.grade or row.held_by}")
+        lines.append(f"With --alike, this would also go for {plural(len(others), 'other')}.")
+    deciding.publish_and_tell(folder, names, lines)
+
+
+def _action(
+    folder: ClassFolder, result: Result, check: str, verdict: Verdict | None, points: float | None
+) -> Action:
+    case = GRADE if check == "all" else check
+    if verdict is None:
+        if case not in folder.rulings(result.submission):
+            if case != GRADE:
+                cases.find_check(result, check)
+            raise InputError(f"{result.submission}: {check} has no override to take back.")
+        return Reset(case=case)
+    if case != GRADE:
+        return Mark(check=check, verdict=verdict, points=points)
+    if verdict is Verdict.REVIEW:
+        raise InputError("To hold a grade, set one of its checks to review.")
+    return WholeGrade(points=points, passed=verdict is Verdict.PASS)
+
+
+def _alike(folder: ClassFolder, result: Result, action: Action) -> list[str]:
+    """Those whom the standing decision covers too; and the undecided with the same cause."""
+    name, now = result.submission, overview(folder)
+    standing = folder.rulings(name).get(action.case)
+    keys = standing[-1].decision.submissions if standing else {}
+    others = [
+        other
+        for key in keys
+        for other in folder.run.names_by_key.get(key, ())
+        if standing
+        and other != name
+        and any(r.decision is standing[-1].decision for r in _last(folder, other, action.case))
+    ]
+    if isinstance(action, Reset):
+        orphaned = (
+            r.name for r in now.rows if any(c.id == QUESTION + action.case for c in r.cells)
+        )
+        return [other for other in dict.fromkeys([*others, *orphaned]) if other != name]
+    if isinstance(action, Mark):  # a new verdict does not vouch for code that has changed unseen
+        changed = {r.name for r in now.rows for c in r.cells if c.id == action.check and c.stale}
+        same = cases.alike(now, name, cases.find_check(result, action.check))
+        return [other for other in others if other not in changed] + same
+    if result.attempt == 0:
+        undecided = (each for each in folder.run.absent if GRADE not in folder.rulings(each))
+        return others + [other for other in undecided if other != name]
+    held = _shared_causes(Row.of(result))
+    return others + [
+        r.name for r in now.rows if held and _shared_causes(r) == held and r.name != name
+    ]
+
+
+def _last(folder: ClassFolder, name: str, case: str) -> Sequence[Ruling]:
+    return folder.rulings(name).get(case, [])[-1:]
+
+
+def _shared_causes(row: Row) -> set[str]:
+    return {cell.cause.replace(row.name, "") for cell in row.cells if cell.shared}
+
+
+def _skipped_after(result: Result, check_id: str) -> list[str]:
+    """The checks that may have been skipped because of this one, in order."""
+    check = cases.find_check(result, check_id)
+    computed = check.override.computed if check.override else check.verdict
+    return [
+        other.id
+        for other in result.checks
+        if computed is not Verdict.PASS
+        and other.verdict is Verdict.SKIPPED
+        and other.id != check.id
+        and (other.task == check.task or check.id in other.summary)
+    ]

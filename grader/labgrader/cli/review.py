@@ -94,6 +94,7 @@ def _save(
     who: str,
 ) -> None:
     name = result.submission
+    assert answer.verdict
     # A colleague may have decided some of these while the question was on the screen.
     made = cases.find_check(folder.result(name), check.id).override
     if made and made != check.override and not made.stale:

@@ -1,7 +1,7 @@
 """The class folder on disk: results, people's decisions, and what is published from them."""
 
+from labgrader.gradebook.deciding import Conflict, decide
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.gradebook.publishing import publish
-from labgrader.reports.overview import Summary
 
-__all__ = ["ClassFolder", "Summary", "publish"]
+__all__ = ["ClassFolder", "Conflict", "decide", "publish"]

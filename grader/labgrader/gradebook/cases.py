@@ -3,53 +3,21 @@
 from __future__ import annotations
 
 import getpass
-import unicodedata
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 
 from labgrader.errors import InputError
-from labgrader.gradebook.decisions import apply, source_hash
+from labgrader.gradebook import deciding
+from labgrader.gradebook.actions import Mark
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.reports.overview import Overview, cause_of, number
 from labgrader.results import CheckResult, Result, Verdict
-from labgrader.text import plural, printable
 
 
 def current_user() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError) as error:  # a container's user may have no name
+    except (KeyError, OSError, ImportError) as error:  # a container's user may have no name
         raise InputError("Your user has no name here. Say who you are with --who.") from error
-
-
-def find_submission(folder: ClassFolder, overview: Overview, wanted: str) -> str:
-    """By its name, or else by anything that fits only one: its file, a student's name or email."""
-    stems, wanted = folder.run.submissions, printable(wanted)
-    if wanted in overview.unfinished:
-        raise InputError(f"{folder.path}: {wanted} is not graded yet. Run `labgrader grade` again.")
-    if wanted in stems:
-        return wanted
-    fitting = []
-    for row in overview.rows:
-        people = (word for student in row.students for word in (student.name, student.email))
-        if _folded(wanted) in {
-            _folded(word) for word in (row.name, stems[row.name], *people) if word
-        }:
-            fitting.append(row.name)
-    if len(fitting) == 1:
-        return fitting[0]
-    if fitting:
-        raise InputError(f"{folder.path}: {wanted} could be any of: {', '.join(fitting)}")
-    raise InputError(f"{folder.path}: no submission is named {wanted}.{_guess(wanted, stems)}")
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
-def _guess(wanted: str, known: Iterable[str]) -> str:
-    close = get_close_matches(wanted, list(known), 3)
-    return f" Did you mean {' or '.join(close)}?" if close else ""
 
 
 def find_check(result: Result, wanted: str) -> CheckResult:
@@ -86,69 +54,18 @@ def alike(overview: Overview, name: str, check: CheckResult) -> list[str]:
     ]
 
 
-def decided_with(folder: ClassFolder, overview: Overview, name: str, check: str) -> list[str]:
-    """The others for whom the same decision stands as for this submission."""
-    standing = folder.decisions.standing()
-    decision = standing.get(name, {}).get(check)
-    return [
-        row.name
-        for row in overview.rows
-        if decision
-        and row.name != name
-        and standing.get(row.name, {}).get(check) is decision
-        and any(cell.id == check for cell in row.cells)
-    ]
-
-
 def decide(
     folder: ClassFolder,
     seen: Result,
     others: Sequence[str],
     check: CheckResult,
-    verdict: Verdict | None,
+    verdict: Verdict,
     points: float,
     *,
     why: str,
     who: str,
 ) -> list[str]:
     """Record a decision about `seen` and the others, and return what its maker should know."""
-    hashes = {seen.submission: source_hash(seen, check)}
-    skipped = _skipped_after(seen, check)
-    standing = folder.decisions.standing()
-    for name in others:
-        result = apply(folder.computed(name), standing.get(name, {}))
-        hashes[name] = source_hash(result, check)
-        skipped |= _skipped_after(result, check)
-    earlier = [standing[name][check.id] for name in hashes if check.id in standing.get(name, {})]
-    folder.decisions.add(hashes, check, verdict, points, why=why, who=who)
-
-    names = ", ".join(hashes)
-    whom = f"{plural(len(hashes), 'submission')} ({names})" if others else names
-    if verdict is None:
-        return [f"{check.id}: the grader's own verdict counts again for {whom}."]
-    worth = f"{number(points)} of {plural(check.max_points, 'point')}"
-    notes = [f"{check.id}: {verdict.value}, {worth}, for {whom}."]
-    notes += dict.fromkeys(
-        f"This replaces {old.who}'s decision ({old.verdict.value}: {old.why})."
-        for old in earlier
-        if old.verdict
-    )
-    if skipped:
-        notes.append(
-            "Skipped checks are not run by this. They stay skipped, with no points, "
-            f"unless you override them too: {', '.join(skipped)}"
-        )
-    return notes
-
-
-def _skipped_after(result: Result, check: CheckResult) -> dict[str, None]:
-    """The checks that may have been skipped because of this one, in order."""
-    computed = check.override.computed if check.override else check.verdict
-    return dict.fromkeys(
-        other.id
-        for other in result.checks
-        if computed is not Verdict.PASS
-        and other.verdict is Verdict.SKIPPED
-        and other.id != check.id
-        and (other.task == check.task or check.id in other.summary)
-    )
+    mark = Mark(check=check.id, verdict=verdict, points=points)
+    made = deciding.decide(folder, seen.submission, mark, why=why, who=who, also=others)
+    return [f"{made.describe()}, for {', '.join(made.submissions)}."]

@@ -7,13 +7,15 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from labgrader.atomic import write_atomically
-from labgrader.errors import GraderError, InputError
+from pydantic import ValidationError
 
-FORMAT = 1
+from labgrader.errors import GraderError, InputError
+from labgrader.results import R
+
+FORMAT = 2
 
 _PLAIN = re.compile(r"\w(?:[\w .,+@-]*\w)?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
@@ -47,24 +49,33 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def file_digest(path: Path) -> str:
+def signatures(folder: Path) -> dict[str, str]:
+    """For each entry of a folder, a text that changes when the entry is written."""
     try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
+        with os.scandir(folder) as entries:
+            found = [(entry.name, entry.stat()) for entry in entries if entry.name[0] != "."]
+    except FileNotFoundError:
+        return signatures(folder) if folder.exists() else {}  # an entry went meanwhile
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        raise InputError(f"{folder}: {error.strerror}") from error
+    return {name: _signature(status) for name, status in found}
+
+
+def signature(path: Path) -> str:
+    """A text that changes when the file is written; empty if there is none."""
+    try:
+        return _signature(path.stat())
+    except OSError:
+        return ""
+
+
+def _signature(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ino}"
 
 
 def on_disk(name: str) -> str:
     """The same file for a name, whichever encoding the locale has."""
     return os.fsdecode(name.encode())
-
-
-def write_if_changed(path: Path, text: str) -> None:
-    data = text.encode()
-    with suppress(OSError):
-        if path.is_file() and path.read_bytes() == data:
-            return
-    write_atomically(path, data)
 
 
 @contextmanager
@@ -75,3 +86,13 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         fault = InputError if isinstance(error, PermissionError) else GraderError
         raise fault(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def validated(path: Path, kind: type[R], stored: object) -> R:
+    """A stored file's content as a record. Raises InputError with the first thing wrong."""
+    try:
+        return kind.model_validate(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"])
+        raise InputError(f"{path}: {place}: {first['msg']}") from error

@@ -7,6 +7,7 @@ own driver does, is two million comparisons for a class of 2,000.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 from copydetect.utils import filter_code, hashed_kgrams
 
 from labgrader.gradebook.files import digest
-from labgrader.gradebook.folder import ClassFolder
+from labgrader.gradebook.similarity import Author
 from labgrader.reports.html import Pair
 from labgrader.reports.html.listings import SourceListing
 from labgrader.reports.syntax import language
@@ -29,16 +30,16 @@ _LONGEST_FILE = 100_000  # characters
 
 
 def similar_pairs(
-    folder: ClassFolder, starter: Sequence[str]
+    authors: Sequence[Author], starter: Sequence[str]
 ) -> list[tuple[Pair, list[list[SourceListing]]]]:
-    """The most alike pairs first, each with both sides' files."""
+    """The most alike pairs first, each once, with both sides' files of all its tasks."""
 
     @cache
     def given(name: str) -> _Array:
         return _union([_fingerprints(text, name)[0] for text in starter])
 
-    def files(name: str, task: str) -> dict[str, str]:
-        sources = (source for source in folder.computed(name).sources if source.task == task)
+    def files(author: Author, task: str) -> dict[str, str]:
+        sources = (source for source in author.sources() if source.task == task)
         return {path: text for source in sources for path, text in source.files.items()}
 
     def own(code: dict[str, str]) -> _Array:
@@ -49,27 +50,31 @@ def similar_pairs(
             ]
         )
 
-    found = []
-    for task, names in _distinct_sources(folder).items():
-        prints = [own(files(name, task)) for name in names]
-        for first, second, shares, shared in _rank(prints):
-            two = names[first], names[second]
-            pair = Pair(task, two, shares, f"report/similar/{digest(task, two)[:16]}.html")
-            sides = [
-                [_listing(*file, shared) for file in files(name, task).items()] for name in two
-            ]
-            found.append((pair, sides))
-    return sorted(found, key=lambda item: -max(item[0].shares))
+    found: dict[tuple[str, str], tuple[Pair, list[list[SourceListing]]]] = {}
+    for task, having in _distinct_sources(authors).items():
+        prints = [own(files(author, task)) for author in having]
+        for first, second, shares, shared in _rank(prints, having):
+            two = having[first], having[second]
+            names = two[0].name, two[1].name
+            pair = Pair(task, names, shares, f"report/similar/{digest(names)[:16]}.html")
+            sides = [[_listing(*file, shared) for file in files(a, task).items()] for a in two]
+            if names in found:
+                other, listed = found[names]
+                closest = max(other.shares, shares, key=max)
+                pair = replace(pair, task=f"{other.task}, {task}", shares=closest)
+                sides = [[*old, *new] for old, new in zip(listed, sides, strict=True)]
+            found[names] = pair, sides
+    return sorted(found.values(), key=lambda item: -max(item[0].shares))
 
 
-def _distinct_sources(folder: ClassFolder) -> dict[str, list[str]]:
+def _distinct_sources(authors: Sequence[Author]) -> dict[str, list[Author]]:
     """Who has code for each task. A file that serves several tasks counts for the first."""
-    names: dict[str, list[str]] = {}
-    for name in folder.finished():
-        tasks = {source.sha256: source.task for source in reversed(folder.computed(name).sources)}
+    having: dict[str, list[Author]] = {}
+    for author in authors:
+        tasks = {source.sha256: source.task for source in reversed(author.sources())}
         for task in dict.fromkeys(tasks.values()):
-            names.setdefault(task, []).append(name)
-    return names
+            having.setdefault(task, []).append(author)
+    return having
 
 
 def _fingerprints(text: str, name: str) -> tuple[_Array, _Array]:
@@ -85,7 +90,9 @@ def _union(arrays: Sequence[_Array]) -> _Array:
     return np.unique(np.concatenate([np.empty(0, np.int64), *arrays]))
 
 
-def _rank(prints: list[_Array]) -> Iterator[tuple[int, int, tuple[float, float], _Array]]:
+def _rank(
+    prints: list[_Array], authors: Sequence[Author]
+) -> Iterator[tuple[int, int, tuple[float, float], _Array]]:
     """The two indexes, the share of each, and the common fingerprints of the closest pairs."""
     # What more submissions than this have is an idiom, or was handed out.
     crowd = min(max(10, len(prints) // 10), 50)
@@ -111,7 +118,7 @@ def _rank(prints: list[_Array]) -> Iterator[tuple[int, int, tuple[float, float],
         overlap = np.bincount(owners[places] & 0xFFFFFFFF)
         for second in map(int, np.flatnonzero(overlap >= _FEWEST_SHARED)):
             shares = int(overlap[second]) / sizes[first], int(overlap[second]) / sizes[second]
-            if max(shares) >= _LEAST_SHARE:
+            if max(shares) >= _LEAST_SHARE and not authors[first].may_share_with(authors[second]):
                 ranked.append((-max(shares), -int(overlap[second]), first, second, shares))
     for _, _, first, second, shares in sorted(ranked)[:_MOST_PAIRS]:
         yield first, second, shares, repeated[np.intersect1d(prints[first], prints[second])]

@@ -1,148 +1,157 @@
-"""Bringing grades.csv and the report up to date, at a cost that follows what has changed.
-
-.index/published.json remembers each page's inputs and each result's row. It is only a cache:
-without it everything is written again. One result is in memory at a time.
-"""
+"""Bringing grades.csv and the report up to date, at a cost that follows what has changed."""
 
 from __future__ import annotations
 
-import fcntl
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+import functools
+from collections.abc import Collection, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
-from labgrader import reports
-from labgrader.atomic import write_atomically
-from labgrader.gradebook import decisions
 from labgrader.gradebook import similarity as similar
-from labgrader.gradebook.files import digest, file_digest, write_if_changed, writing
+from labgrader.gradebook.changes import Change, Ledger
+from labgrader.gradebook.files import digest, on_disk, signature, signatures
 from labgrader.gradebook.folder import ClassFolder
+from labgrader.gradebook.index import Index
 from labgrader.reports import html
 from labgrader.reports.csv_grades import class_table
-from labgrader.reports.overview import Overview, Row, Summary
-from labgrader.text import decode, printable
+from labgrader.reports.overview import Overview, Summary
+
+_PAGES_FOR_A_PROCESS = 8  # fewer are written sooner than a process starts
 
 
-@dataclass(frozen=True)
-class _Page:
-    inputs: str
-    place: str  # the class folder, as the page's commands name it
-    sources: str
-    row: Row
+def overview(folder: ClassFolder) -> Overview:
+    """The class as it now stands. Nothing is written."""
+    return Index(folder).update()
 
 
-@dataclass(frozen=True)
-class _Published:
-    program: str = ""
-    inputs: str = ""
-    pages: dict[str, _Page] = field(default_factory=dict)
-    comparison: similar.Comparison | None = None
+def similar_pairs(folder: ClassFolder) -> list[html.Pair] | None:
+    """The similar pairs that are still open; None if the class has not been compared."""
+    index = Index(folder)
+    index.update()
+    return similar.open_pairs(folder, index.known.comparison, index.code)
 
 
-_PUBLISHED = TypeAdapter(_Published)
+def refresh(folder: ClassFolder) -> Overview:
+    """Publish, and return the class as it now stands."""
+    folder.run  # noqa: B018 - nothing may be written to a folder that holds no class
+    fresh = ClassFolder(folder.path)  # a run may have begun meanwhile
+    fresh.decisions = folder.decisions
+    return Publisher(fresh).publish()
 
 
 def publish(
     folder: ClassFolder, *, similarity: bool = False, starter: Sequence[str] = ()
 ) -> Summary:
-    """Write grades.csv and the report. `starter` holds the texts of the lab's starter files.
-
-    Similar pairs that were found earlier stay in the report until a source changes.
-    """
-    compare = similarity and similar.installed()
-    overview, comparison = _publish(folder, starter if compare else None, follow_moves=True)
-    summary = overview.summary
-    if similarity and not compare:
-        summary = replace(summary, warnings=(*summary.warnings, similar.NOT_INSTALLED))
-    return replace(summary, similar_pairs=len(comparison.pairs) if comparison else None)
+    """Publish, and return the summary. `starter` holds the texts of the lab's starter files."""
+    publisher = Publisher(folder)
+    return publisher.summary(publisher.publish(starter if similarity else None))
 
 
-def refresh(folder: ClassFolder) -> Overview:
-    """Publish, and return the class as it now stands.
-
-    Assistants may reach one folder by different paths, so that alone rewrites no page here.
-    """
-    return _publish(folder, None, follow_moves=False)[0]
-
-
-def _publish(
-    folder: ClassFolder, starter: Sequence[str] | None, follow_moves: bool
-) -> tuple[Overview, similar.Comparison | None]:
-    folder.run  # noqa: B018 - nothing may be written to a folder that holds no class
-    with _alone(folder.index / "lock"):
-        folder = ClassFolder(folder.path)  # another run may have begun meanwhile
-        run, cache = folder.run, folder.index / "published.json"
-        before = _recall(cache)
-        place = printable(decode(os.fsencode(folder.path.resolve())))
-        kept = {n: p for n, p in before.pages.items() if p.place == place or not follow_moves}
-        pages = _write_pages(folder, place, kept)
-        overview = Overview(
-            title=run.title or run.lab,
-            rows=tuple(page.row for page in pages.values()),
-            unfinished=tuple(name for name in run.submissions if name not in pages),
-            missing=run.missing,
-            notices=run.notices,
-        )
-        sources = digest([(name, page.sources) for name, page in pages.items()])
-        comparison = similar.update(folder, before.comparison, sources, starter)
-        inputs = digest(run, [(page.inputs, page.place) for page in pages.values()], comparison)
-        table, report = folder.path / "grades.csv", folder.path / "report.html"
-        write_if_changed(table, class_table(overview))
-        if inputs != before.inputs or not report.exists():
-            pairs = comparison.pairs if comparison else None
-            write_atomically(report, html.class_page(overview, run.submissions, pairs))
-            now = _Published(before.program, inputs, pages, comparison)
-            write_atomically(cache, _PUBLISHED.dump_json(now))
-        return overview, comparison
-
-
-@contextmanager
-def _alone(lock: Path) -> Iterator[None]:
+class Publisher:
     """Publishers take turns, so that the last to write has seen every decision."""
-    with writing(lock):
-        lock.parent.mkdir(exist_ok=True)
-        # Anyone in the folder may lock a file that a colleague made, if it is opened to read.
-        try:
-            file = lock.open("a")
-        except PermissionError:
-            file = lock.open()
-    with file:
-        with suppress(OSError):  # some network drives have no locks; decisions need none
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+
+    def __init__(self, folder: ClassFolder, jobs: int = 1) -> None:
+        self._folder, self._jobs, self._index = folder, jobs, Index(folder)
+        self._pairs: list[html.Pair] | None = None
+        self._warnings: tuple[str, ...] = ()
+        self.untold: list[Change] = []
+
+    def note_grades(self) -> list[str]:
+        """Log the grades as they are before a run. Returns the decision files that are gone."""
+        with self._turn():
+            self._index.update()
+            ledger = Ledger(self._folder)
+            lost = ledger.lost_decisions()
+            ledger.note(self._index.grades, forget_lost=True)
+        return lost
+
+    def write_table(self) -> None:
+        with self._turn():
+            self._write_table(self._index.update())
+
+    def publish(self, starter: Sequence[str] | None = None) -> Overview:
+        """Write all that has changed. With `starter`, the class is also compared for likeness."""
+        index, known = self._index, self._index.known
+        if starter is not None and not similar.installed():
+            starter, self._warnings = None, (similar.NOT_INSTALLED,)
+        with self._turn():
+            now = index.update()
+            ledger = Ledger(self._folder)
+            ledger.note(index.grades)
+            self.untold = ledger.untold
+            self._write_table(now)
+            self._write_pages()
+            known.comparison = similar.update(self._folder, known.comparison, index.code, starter)
+            self._pairs = similar.open_pairs(self._folder, known.comparison, index.code)
+            self._write_front_page(now)
+            index.save()
+        return now
+
+    def summary(self, published: Overview) -> Summary:
+        return replace(
+            published.summary,
+            warnings=(*published.summary.warnings, *self._warnings),
+            similar_pairs=None if self._pairs is None else len(self._pairs),
+        )
+
+    def told(self, changes: Collection[Change]) -> None:
+        """Forget changes that a person has now been shown."""
+        if changes:
+            with self._turn():
+                Ledger(self._folder).told(changes)
+
+    def _turn(self) -> AbstractContextManager[None]:
+        busy = "another labgrader has been writing its report for ten minutes. Try again later."
+        return self._folder.files.locked(self._folder.index / "lock", 600, busy)
+
+    def _write_table(self, now: Overview) -> None:
+        self._folder.files.write_if_changed(self._folder.path / "grades.csv", class_table(now))
+
+    def _write_pages(self) -> None:
+        folder = self._folder
+        written = signatures(folder.path / "report")
+        names = [
+            name
+            for name, entry in self._index.entries.items()
+            if entry.page != written.get(on_disk(f"{folder.stems[name]}.html"))
+        ]
+        jobs = min(self._jobs, len(names) // _PAGES_FOR_A_PROCESS)
+        if jobs > 1:
+            with ProcessPoolExecutor(jobs) as pool:
+                work = functools.partial(_write_share, folder.path)
+                list(pool.map(work, (names[job::jobs] for job in range(jobs))))
+        for name in names:
+            if jobs <= 1:
+                _write_page(folder, name)
+            self._index.entries[name].page = signature(folder.page_path(name))
+
+    def _write_front_page(self, now: Overview) -> None:
+        """It is also kept in .index/, since a run takes it away until it has finished."""
+        folder, known = self._folder, self._index.known
+        rows = [entry.inputs for entry in self._index.entries.values()]
+        people = [[student.name for student in now.missing], now.unfinished]
+        inputs = digest(rows, people, now.notices, now.title, self._pairs)
+        kept, page = folder.index / "report.html", b""
+        if known.front_page == f"{inputs} {signature(kept)}":
+            with suppress(OSError):
+                page = kept.read_bytes()
+        if not page:
+            page = html.class_page(now, folder.stems, self._pairs).encode()
+            folder.files.write(kept, page)
+            known.front_page = f"{inputs} {signature(kept)}"
+        folder.files.write_if_changed(folder.path / "report.html", page)
 
 
-def _recall(cache: Path) -> _Published:
-    """What was published, unless another version of labgrader did it."""
-    code = Path(reports.__file__).parent
-    files = [Path(decisions.__file__), code / "overview.py", *code.glob("html/**/*.*")]
-    program = digest(sorted(file_digest(file) for file in files if "__pycache__" not in file.parts))
-    with suppress(OSError, ValidationError):
-        published = _PUBLISHED.validate_json(cache.read_bytes())
-        if published.program == program:
-            return published
-    return _Published(program)
+def _write_share(path: Path, names: Sequence[str]) -> None:
+    folder = ClassFolder(path)
+    folder.decisions.update()
+    for name in names:
+        _write_page(folder, name)
 
 
-def _write_pages(folder: ClassFolder, place: str, before: dict[str, _Page]) -> dict[str, _Page]:
-    run = folder.run
-    standing = folder.decisions.standing()
-    pages = {}
-    for name in folder.finished():
-        own = standing.get(name, {})
-        made = [(d.check, d.number, d.when, d.verdict, d.points, d.why) for d in own.values()]
-        inputs = digest(file_digest(folder.result_path(name)), made, run.title)
-        path = folder.page_path(name)
-        if name in before and before[name].inputs == inputs and path.exists():
-            pages[name] = before[name]
-            continue
-        result = decisions.apply(folder.computed(name), own)
-        page = html.submission_page(result, run.title or run.lab, run.submissions[name])
-        write_atomically(path, page)
-        sources = digest([(source.task, source.sha256) for source in result.sources])
-        pages[name] = _Page(inputs, place, sources, Row.of(result))
-    return pages
+def _write_page(folder: ClassFolder, name: str) -> None:
+    result = folder.counted(folder.computed_attempts(name), folder.rulings(name))
+    stem, title = folder.stems[name], folder.run.title or folder.run.lab
+    folder.files.write(folder.page_path(name), html.submission_page(result, title, stem))

@@ -2,8 +2,9 @@
 
 from labgrader.intake.dates import parse_deadline, parse_extension
 from labgrader.intake.find import find_class, one_submission
+from labgrader.intake.limits import Refused
 from labgrader.intake.options import ClassIntake, ClassOptions
-from labgrader.intake.submission import Refused, Submission, Tree
+from labgrader.intake.submission import Submission, Tree
 
 __all__ = [
     "ClassIntake",

@@ -13,7 +13,7 @@ from itertools import takewhile
 from typing import IO, Any
 
 from labgrader.intake.compression import ZipMember, refusing_damage
-from labgrader.intake.limits import MAX_DEPTH, MB, Budget
+from labgrader.intake.limits import MAX_DEPTH, MB, Budget, Refused
 from labgrader.intake.names import is_clutter
 from labgrader.intake.nodes import (
     CHUNK,
@@ -27,10 +27,10 @@ from labgrader.intake.nodes import (
     readable,
 )
 from labgrader.intake.scratch import Scratch
-from labgrader.intake.submission import Refused
 
 _UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip", b"\x28\xb5\x2f\xfd": "Zstandard"}
 _INDEX_BYTES_PER_ENTRY = 160
+_WRAPPERS = 4  # a class's own folders lie above a hand-in's, which are counted when it is read
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -77,7 +77,7 @@ def _place(root: Listing, name: str, node: Node, budget: Budget) -> None:
         owner = [] if absolute else parts[: parts.index("..")][:MAX_DEPTH]
         parts = [*takewhile(lambda part: not is_clutter(part), owner), "?"]
         node = Dangerous(f"the path {name[:200]} leads outside the archive")
-    elif len(parts) > MAX_DEPTH:
+    elif len(parts) - (not isinstance(node, Listing)) > MAX_DEPTH + _WRAPPERS:
         parts = [*parts[:MAX_DEPTH], "?"]
         node = Dangerous(f"its folders are nested more than {MAX_DEPTH} deep")
     new = _new_parts(root, parts)

@@ -7,10 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from labgrader.intake.handin import DownloadEntry
-from labgrader.intake.limits import MB
+from labgrader.intake.limits import MB, Refused
 from labgrader.intake.names import base, is_expected, is_source
 from labgrader.intake.nodes import Dangerous, File, Listing, Node
-from labgrader.intake.submission import Refused
 from labgrader.results import Student
 from labgrader.text import decode_file
 
@@ -111,6 +110,7 @@ def _hand_in(
         students=(Student(name=first.name or first.user, ids=ids),),
         label=first.name,
         marked_late=any(upload.late for upload in own),
+        upload=own[-1].entry.removesuffix(own[-1].file) if own[-1].id else "",
         notes=tuple(notes),
     )
 

@@ -11,13 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from labgrader.intake.limits import MB
+from labgrader.intake.limits import MB, Refused
 from labgrader.intake.nodes import (
     CHUNK,
     DiskFile,
     File,
 )
-from labgrader.intake.submission import Refused
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")  # signature, lengths of the name and the extra field
 

@@ -2,71 +2,130 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from labgrader.errors import InputError
+from labgrader.text import plural
+
+if TYPE_CHECKING:
+    from dateutil.parser import parser
 
 _ADVICE = "write it as 2026-03-01 17:00"
-_MONTHS = "jan feb mar apr may|maj jun jul aug sep oct|okt nov dec"
 _TIME = re.compile(
     r"(?:T|[\s,]+(?:at |kl\.? ?)?)(?P<hour>\d{1,2})"
     r"(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?|(?=\s*[ap]\.?m))"
-    r"\s*(?:(?P<half>[ap])\.?m\b\.?)?\s*(?P<zone>[+-][\d:]+|[a-z][\w/+:-]*)?$",
+    r"\s*(?P<half>[ap]\.?m\b\.?)?\s*(?P<zone>[+-][\d:]+|[a-z][\w/+:-]*)?$",
     re.IGNORECASE,
 )
 _DURATION = re.compile(r"\+?(\d+(?:[.,]\d{1,2})?)\s*(d|days?|dag(?:ar)?|h|hours?|tim\w*)?", re.I)
 _LONGEST_EXTENSION = 1000  # a larger number is a date that a spreadsheet has turned into one
+_OTHER_MONTHS = (
+    *("januari", "februari", "mars märz", "", "maj mai", "juni", "juli", "augusti", ""),
+    *("okt oktober", "", "dez dezember"),
+)
 
 
-def parse_deadline(text: str) -> datetime:
-    """A moment with its time zone: this machine's if none is given. A date means its very end."""
+def parse_deadline(text: str, like: datetime | None = None) -> datetime:
+    """A moment. A date means its very end. Without a zone it has `like`'s, or this machine's."""
     written = " ".join(text.split())
     try:
         found = _TIME.search(written)
         day = _date(written[: found.start()] if found else written)
         moment = datetime.combine(day, time()) + _time_of_day(found)
-        zone = _zone(found["zone"]) if found and found["zone"] else None
-        return moment.replace(tzinfo=zone) if zone else moment.astimezone()
+        if found and found["zone"]:
+            return moment.replace(tzinfo=_zone(found["zone"]))
+        return in_zone(moment, like)
     except (ValueError, OverflowError) as error:
         raise InputError(f'cannot read the date "{written}": {error}; {_ADVICE}') from error
 
 
-def parse_extension(text: str) -> timedelta | datetime:
+def parse_extension(text: str, like: datetime | None = None) -> timedelta | datetime:
     """More time (`2`, `1.5 days`, `12 h`), or a new deadline."""
     found = _DURATION.fullmatch(text.strip())
     if found is None:
-        return parse_deadline(text)
+        return parse_deadline(text, like)
     amount = float(found[1].replace(",", "."))
-    if amount > _LONGEST_EXTENSION:
-        raise InputError(f'"{text.strip()}" is too many days; if it is a date, {_ADVICE}')
     in_hours = (found[2] or "d")[0].lower() != "d"
+    if amount > _LONGEST_EXTENSION * (24 if in_hours else 1):
+        raise InputError(f'"{text.strip()}" is too many days; if it is a date, {_ADVICE}')
     return timedelta(hours=amount) if in_hours else timedelta(days=amount)
 
 
+def write_extension(extension: timedelta | datetime) -> str:
+    """The text that `parse_extension` reads back."""
+    if isinstance(extension, datetime):
+        return extension.isoformat(" ")
+    if extension.seconds:
+        return f"{round(extension / timedelta(hours=1), 2):g} h"
+    return plural(extension.days, "day").replace(",", "")
+
+
+def in_zone(moment: datetime, like: datetime | None = None) -> datetime:
+    """A moment with a zone: its own, else `like`'s, else this machine's."""
+    if moment.tzinfo:
+        return moment
+    if like and like.tzinfo:
+        return moment.replace(tzinfo=like.tzinfo)
+    from tzlocal import get_localzone
+
+    try:
+        return moment.replace(tzinfo=get_localzone())
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"This machine's time zone has no name ({error}). "
+            "Write the zone after the time, such as Europe/Stockholm."
+        ) from error
+
+
+def after(start: datetime, extension: timedelta | datetime) -> datetime:
+    """When an extension ends. Its days follow the clock of `start`'s zone; its hours elapse."""
+    if isinstance(extension, datetime):
+        return in_zone(extension, start).astimezone(start.tzinfo)
+    days = timedelta(extension.days)
+    return ((start + days).astimezone(timezone.utc) + (extension - days)).astimezone(start.tzinfo)
+
+
 def show(moment: datetime) -> str:
-    return moment.astimezone().strftime("%Y-%m-%d %H:%M %Z")
+    """A moment in its own named zone, or else in this machine's."""
+    shown = moment if isinstance(moment.tzinfo, ZoneInfo) else moment.astimezone()
+    return shown.strftime("%Y-%m-%d %H:%M %Z")
+
+
+@functools.cache
+def _parser() -> parser:
+    from dateutil.parser import parser, parserinfo
+
+    months = zip(parserinfo.MONTHS, _OTHER_MONTHS, strict=True)
+    names = {"MONTHS": [(*english, *other.split()) for english, other in months]}
+    return parser(type("Names", (parserinfo,), names)())
 
 
 def _date(text: str) -> date:
+    """dateutil guesses what is left out or unclear, so it is asked in two ways."""
     numbers = re.findall(r"\d+", text)
-    words = re.findall(r"[^\W\d_]{3,}", text.lower())
-    months = [n for n, name in enumerate(_MONTHS.split(), 1) for w in words if re.match(name, w)]
-    years = [number for number in numbers if len(number) == 4]
-    if len(months) == 1 and len(numbers) == 2 and len(years) == 1:
-        numbers.remove(years[0])
-        return date(int(years[0]), months[0], int(numbers[0]))
-    if found := re.fullmatch(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)", text):
-        return date(*(int(part) for part in found.groups() if part))
-    if found := re.fullmatch(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})", text):
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
-        if found[2] == "." or first > 12 or first == second:  # nobody writes month.day.year
-            return date(year, second, first)
-        if second > 12:
-            return date(year, first, second)
-        raise ValueError(f"it may be {date(year, second, first)} or {date(year, first, second)}")
-    raise ValueError("it needs a day, a month and a year of four digits")
+    named = re.search(r"[^\W\d_]{3}", text) is not None
+    year_first = re.match(r"\d{4}", text) is not None and not named
+    incomplete = ValueError("it needs a day, a month and a year of four digits")
+    if not (re.fullmatch(r"\d{8}", text) or (len(numbers) > 1 and 4 in map(len, numbers))):
+        raise incomplete
+
+    def read(dayfirst: bool, default: datetime) -> date:
+        try:
+            return _parser().parse(text, default, fuzzy=True, dayfirst=dayfirst).date()
+        except ValueError as error:
+            raise ValueError(str(error).partition(": ")[0]) from error
+
+    day = read(not year_first, datetime(2000, 1, 1))
+    if day != read(not year_first, datetime(2004, 3, 2)):
+        raise incomplete
+    other = read(False, datetime(2000, 1, 1))
+    if other != day and not named and "." not in text:  # nobody writes month.day.year
+        raise ValueError(f"it may be {day} or {other}")
+    return day
 
 
 def _time_of_day(found: re.Match[str] | None) -> timedelta:
@@ -76,7 +135,7 @@ def _time_of_day(found: re.Match[str] | None) -> timedelta:
     if found["half"]:
         if not 1 <= hour <= 12:
             raise ValueError("with am or pm, the hour must be from 1 to 12")
-        hour = hour % 12 + (12 if found["half"].lower() == "p" else 0)
+        hour = hour % 12 + (12 if found["half"][0].lower() == "p" else 0)
     if (hour, minute, second) != (24, 0, 0):
         time(hour, minute, second)  # says what is out of range
     if (hour, minute, found["second"]) == (23, 59, None):
@@ -85,6 +144,7 @@ def _time_of_day(found: re.Match[str] | None) -> timedelta:
 
 
 def _zone(name: str) -> tzinfo:
+    """dateutil is not asked: it takes UTC+1 to lie west of Greenwich."""
     if name.upper() in ("Z", "UTC", "GMT"):
         return timezone.utc
     if found := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?", name, re.IGNORECASE):

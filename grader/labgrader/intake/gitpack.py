@@ -8,9 +8,8 @@ from contextlib import closing, contextmanager
 from dulwich.object_format import SHA1
 from dulwich.pack import OldUnpackedObject, Pack, PackData, load_pack_index
 
-from labgrader.intake.limits import MAX_READ, MB
+from labgrader.intake.limits import MAX_READ, MB, Refused
 from labgrader.intake.nodes import DiskFile
-from labgrader.intake.submission import Refused
 
 
 class _BoundedData(PackData):

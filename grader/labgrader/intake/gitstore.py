@@ -16,11 +16,10 @@ from typing import TYPE_CHECKING
 
 from labgrader.errors import GraderError
 from labgrader.intake.compression import inflate
-from labgrader.intake.limits import MAX_DEPTH, MAX_READ, MB, Budget
+from labgrader.intake.limits import MAX_DEPTH, MAX_READ, MB, Budget, Refused
 from labgrader.intake.names import is_source
 from labgrader.intake.nodes import File, Folder, Link, Listing, Node, Skipped, readable
 from labgrader.intake.scratch import Scratch
-from labgrader.intake.submission import Refused
 from labgrader.intake.walk import visible
 from labgrader.text import decode
 

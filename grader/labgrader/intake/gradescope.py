@@ -9,9 +9,8 @@ from typing import Any
 from labgrader.errors import InputError
 from labgrader.intake.dates import parse_deadline
 from labgrader.intake.handin import DownloadEntry
-from labgrader.intake.limits import MB
+from labgrader.intake.limits import MB, Refused
 from labgrader.intake.nodes import File, Folder, Listing, Node
-from labgrader.intake.submission import Refused
 from labgrader.results import Student
 from labgrader.text import decode_file
 

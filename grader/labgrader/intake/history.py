@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from difflib import SequenceMatcher
@@ -17,10 +18,9 @@ from labgrader.intake.gitstore import (
     Repository,
     refusing_bad_git,
 )
-from labgrader.intake.limits import MAX_COMMITS
+from labgrader.intake.limits import MAX_COMMITS, Refused
 from labgrader.intake.names import is_source, is_work, some
 from labgrader.intake.nodes import File, Folder
-from labgrader.intake.submission import Refused
 from labgrader.intake.walk import walk
 from labgrader.text import decode
 
@@ -51,6 +51,7 @@ class Rule:
 class CommitChoice:
     commit: Commit | None  # None: the files as they lie
     notes: tuple[str, ...]
+    newest: datetime | None = None  # of all its commits, where there is a deadline
 
 
 def read_commit(repository: Repository, sha: str) -> Commit:
@@ -138,6 +139,15 @@ def _choose_from(
     if work is not None and (changed := _uncommitted(latest, work, rule.expected)):
         notes.append(f"Uncommitted changes to {some(changed)} were not graded.")
     return CommitChoice(taken, tuple(notes))
+
+
+def newest_time(repository: Repository) -> datetime | None:
+    """When the newest of HEAD and the branches' tips was committed."""
+    times = []
+    for tip in {repository.head, *(sha for _, sha in repository.branches())}:
+        with suppress(MissingObject):
+            times += [read_commit(repository, tip).time] if tip else []
+    return max(times, default=None)
 
 
 def _as_it_lies(why: str) -> CommitChoice:

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from labgrader.errors import InputError
-from labgrader.intake.dates import show
-from labgrader.intake.handin import DownloadEntry
-from labgrader.intake.options import ClassOptions
-from labgrader.intake.people import Owners
+from labgrader.intake.dates import after, show, write_extension
 from labgrader.results import Lateness
 
 _DAY = 24 * 60 * 60
@@ -18,60 +15,58 @@ _DAY = 24 * 60 * 60
 
 @dataclass(frozen=True)
 class Terms:
-    deadline: datetime | None
-    extended: bool
-    penalty: float
+    due: datetime | None  # the class's deadline, in its zone
+    extensions: tuple[timedelta | datetime, ...]
+    penalty: float  # for each started day
 
-    def lateness(self, time: datetime | None, marked_late: bool) -> tuple[Lateness | None, str]:
-        """How late a hand-in is, and a note if that needs one."""
-        if time and self.deadline:
-            note = f"The deadline was extended to {show(self.deadline)}." if self.extended else ""
-            seconds = math.ceil((time - self.deadline).total_seconds())
-            if seconds <= 0:
-                return None, note
-            penalty = min(1, round(math.ceil(seconds / _DAY) * self.penalty, 6))
-            return Lateness(seconds=seconds, penalty=penalty), note
+    def extended(self, more: Iterable[timedelta | datetime]) -> Terms:
+        return replace(self, extensions=(*self.extensions, *more))
+
+    @property
+    def deadline(self) -> datetime | None:
+        """The longest extension counts, and none makes a deadline earlier."""
+        if self.due is None:
+            return None
+        ends = (after(self.due, extension) for extension in self.extensions)
+        return max([self.due, *ends], key=datetime.timestamp)
+
+    @property
+    def note(self) -> str:
+        """A sentence on the extension; empty if there is none."""
+        if not self.extensions:
+            return ""
+        if self.deadline:
+            return f"The deadline was extended to {show(self.deadline)}."
+        last = self.extensions[-1]
+        extent = f"to {show(last)}" if isinstance(last, datetime) else f"by {write_extension(last)}"
+        return f"The deadline was extended {extent}."
+
+    def lateness(
+        self, time: datetime | None, marked_late: bool = False, seconds_late: int | None = None
+    ) -> Lateness | None:
+        """How late a hand-in is: by its time, or else by what the course site says of it."""
+        if time and (deadline := self.deadline):
+            seconds = math.ceil(time.timestamp() - deadline.timestamp())
+            # A day ends when the clock shows the deadline's time again, after 23 to 25 hours.
+            days = max(1, seconds // _DAY - 1)
+            while after(deadline, timedelta(days)).timestamp() < time.timestamp():
+                days += 1
+            return self._late(seconds, days)
+        if seconds_late is not None and (time or self.due):
+            due = time - timedelta(seconds=seconds_late) if time else self.due
+            time = due and due + timedelta(seconds=seconds_late)
+            return replace(self, due=due).lateness(time)
+        if seconds_late is not None and not any(isinstance(e, datetime) for e in self.extensions):
+            more = (each.total_seconds() for each in self.extensions if isinstance(each, timedelta))
+            seconds = seconds_late - int(max(more, default=0))
+            return self._late(seconds, math.ceil(seconds / _DAY))
         if not marked_late:
-            return None, ""
-        said = "Canvas marks it late, but not by how much"
-        if self.extended:
-            return Lateness(), f"{said}; it has an extension, so no penalty was taken."
-        return Lateness(penalty=self.penalty), (
-            f"{said}; the penalty for one day was taken." if self.penalty else f"{said}."
-        )
+            return None
+        return Lateness() if self.extensions else Lateness(penalty=self.penalty)
 
+    def days_late(self, days: int) -> Lateness | None:
+        return self._late(days * _DAY, days)
 
-@dataclass
-class Deadlines:
-    options: ClassOptions
-    _used: set[str] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.options.late_penalty <= 1:
-            raise InputError("the late penalty must be from 0% to 100% of the score a day")
-
-    def terms(self, hand_in: DownloadEntry, owners: Owners) -> Terms:
-        """A group has its members' longest extension, and none makes a deadline earlier."""
-        names = {hand_in.name, hand_in.label, *(member.group for member in owners.members)}
-        for student in owners.students:
-            names |= {student.name, student.email, *student.ids.values()}
-        known = {name.casefold() for name in names if name}
-        own = {
-            key: each for key, each in self.options.extensions.items() if key.casefold() in known
-        }
-        self._used |= own.keys()
-        extensions = [*own.values(), *(m.extension for m in owners.members if m.extension)]
-        deadline = _aware(self.options.deadline) if self.options.deadline else None
-        dates = [_aware(each) for each in extensions if isinstance(each, datetime)]
-        if deadline:
-            dates += [deadline + each for each in extensions if isinstance(each, timedelta)]
-            deadline = max([deadline, *dates])
-        return Terms(deadline, bool(extensions), self.options.late_penalty)
-
-    def notices(self) -> list[str]:
-        unused = (key for key in self.options.extensions if key not in self._used)
-        return [f"The extension for {key} fits no hand-in." for key in unused]
-
-
-def _aware(moment: datetime) -> datetime:
-    return moment if moment.tzinfo else moment.astimezone()
+    def _late(self, seconds: int, days: int) -> Lateness | None:
+        penalty = min(1, round(days * self.penalty, 6))
+        return Lateness(seconds=seconds, penalty=penalty) if seconds > 0 else None

@@ -14,19 +14,19 @@ from labgrader.intake import canvas, gradescope, moodle
 from labgrader.intake.archives import read_archive
 from labgrader.intake.gitstore import is_bare
 from labgrader.intake.handin import DownloadEntry
-from labgrader.intake.limits import Budget, class_budget
+from labgrader.intake.limits import Budget, Refused, class_budget
 from labgrader.intake.names import base, is_archive, is_clutter, is_expected, some
 from labgrader.intake.names import without_archive_suffix as stem
 from labgrader.intake.nodes import Dangerous, File, Folder, Link, Listing, Node, Skipped, on_disk
 from labgrader.intake.options import ClassKind, ClassOptions
 from labgrader.intake.people import People
 from labgrader.intake.scratch import Scratch
-from labgrader.intake.submission import Refused
 
 _PAPERWORK = re.compile(
     r"(readme|license)(\..*)?|makefile|.*\.(csv|tsv|xlsx?|ods|ya?ml|json|md|sh|log)", re.IGNORECASE
 )
 _MOST_WRAPPERS = 3
+_OUR_OWN = "expected.yaml"  # a sample class's verdicts, for `verify`
 
 
 @dataclass
@@ -103,6 +103,7 @@ class _Reader:
         layout = Layout(folder=path)
         hidden = [name for name in everything if is_clutter(name) or name.startswith(".")]
         entries = {name: node for name, node in everything.items() if name not in hidden}
+        entries.pop(_OUR_OWN, None)
         if hidden:
             layout.notices.append(f"Ignored hidden and system files: {some(hidden)}.")
         layout.kind, layout.hand_ins = self._download(entries, layout.notices)
@@ -138,7 +139,10 @@ class _Reader:
             return f"Ignored {name}: it is a link, and links are not followed."
         if isinstance(node, Folder):
             inside = node.entries()
-            if {"results", "grades.csv", "report.html"} <= inside.keys():
+            if {"results", "report.html"} <= inside.keys() and inside.keys() & {
+                "class.json",
+                "grades.csv",
+            }:
                 return f"Ignored {name}: it holds the results of an earlier run."
         elif _PAPERWORK.fullmatch(name) and not is_expected(name, self.options.expected):
             return f"Ignored {name}: it is not a hand-in."

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from labgrader.intake.submission import Refused
-
 MB = 1024 * 1024
 MAX_READ = 50 * MB  # one file that is read; larger ones may lie there unread
 MAX_NESTING = 4  # archives within archives
 MAX_ARCHIVES = 100  # side by side; any further ones stay packed
 MAX_DEPTH = 64  # folders within folders
 MAX_COMMITS = 50_000
+
+
+class Refused(Exception):
+    """This hand-in cannot be read (a broken or dangerous archive, say). Others are unaffected."""
 
 
 @dataclass

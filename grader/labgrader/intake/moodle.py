@@ -23,8 +23,11 @@ def find(entries: Mapping[str, Node], people: People) -> list[DownloadEntry]:
     for found in filter(None, map(_ENTRY.fullmatch, entries)):
         by_owner.setdefault((found["name"], found["id"] or ""), []).append(found)
     # A group's id looks just like a participant's number, so only the names can tell.
+    is_blind = len({name for name, _ in by_owner}) == 1  # all are called Participant
     groups = sum(
-        not number or bool(_GROUP.fullmatch(name) or people.group(name))
+        not number
+        or bool(_GROUP.fullmatch(name) or people.group(name))
+        or (not is_blind and people.is_someone_else("moodle", number, name))
         for name, number in by_owner
     )
     in_groups = groups * 2 >= len(by_owner)
@@ -37,7 +40,9 @@ def _hand_in(
     root, notes = Listing(), []
     for found in sorted(own, key=lambda found: found["plugin"] == "file"):
         node = entries[found.string]
-        if found["file"] not in ("", ".", ".."):
+        if found["plugin"] == "onlinetext" and found["file"].lower() == ".html":
+            root.put(["onlinetext.html"], node)
+        elif found["file"] not in ("", ".", ".."):
             root.put([found["file"]], node)
         elif isinstance(node, Folder):
             for child, its_node in node.entries().items():
@@ -54,5 +59,6 @@ def _hand_in(
         entries=tuple(found.string for found in own),
         students=(Student(name=name, ids=ids),),
         label=name if is_group else "",
+        upload=f"{name}_{number}" if number else "",
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -14,8 +14,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from labgrader.intake.limits import MAX_READ, MB
-from labgrader.intake.submission import Refused
+from labgrader.intake.limits import MAX_READ, MB, Refused
 from labgrader.text import decode
 
 CHUNK = 256 * 1024
@@ -31,6 +30,8 @@ class File(ABC):
         return 0
 
     def read(self, limit: int = MAX_READ) -> bytes:
+        if self.packed_size() > limit:
+            raise Refused(f"it is larger than {limit / MB:g} MB")
         data = bytearray()
         for chunk in self.chunks():
             data += chunk

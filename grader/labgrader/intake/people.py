@@ -30,18 +30,31 @@ class People:
         self._by_id: dict[str, list[Member]] = {}
         self._by_name: dict[str, list[Member]] = {}
         self._by_group: dict[str, list[Member]] = {}
+        self._by_joined_group: dict[str, list[Member]] = {}
         for member in members:
             student = member.student
+            _file(self._by_joined_group, [squash(member.group)], member)
             ids = {*student.ids.values(), student.email, student.email.partition("@")[0]}
             _file(self._by_id, map(squash, ids), member)
-            _file(self._by_name, _spellings(student.name), member)
-            _file(self._by_group, [_group_key(member.group)], member)
+            _file(self._by_name, spellings(student.name), member)
+            _file(self._by_group, [group_key(member.group)], member)
 
     def group(self, name: str) -> list[Member]:
-        members = self._by_group.get(_group_key(name), [])
+        """The members of the group of that name, however it is spelt."""
+        members = self._by_group.get(group_key(name), [])
         if len({member.group.casefold() for member in members}) > 1:  # "Group 7" and "Team 7"
             return [member for member in members if _words(member.group) == _words(name)]
         return members
+
+    def partners(self, member: Member) -> list[Member]:
+        """All of a member's group, the member included; none if there is no group."""
+        alike = self._by_joined_group.get(squash(member.group), [])
+        return [each for each in alike if _words(each.group) == _words(member.group)]
+
+    def is_someone_else(self, system: str, id_: str, name: str) -> bool:
+        """Whether that id belongs to a student whose name has no word in common with `name`."""
+        having = [m for m in self._by_id.get(id_, []) if m.student.ids.get(system) == id_]
+        return any(not {*_words(name)} & {*_words(m.student.name)} for m in having)
 
     def owners(self, hand_ins: Sequence[DownloadEntry]) -> list[Owners]:
         found = [self._owners(hand_in) for hand_in in hand_ins]
@@ -62,14 +75,25 @@ class People:
         if not hand_in.students:
             members = self._named_in(hand_in.label)
             return Owners(tuple(member.student for member in members), tuple(members))
-        if group := self.group(hand_in.label):
-            return self._as_group(hand_in.students[0], group)
+        sender = hand_in.students[0]
+        label, from_canvas = hand_in.label, "canvas" in sender.ids
+        if group := self._canvas_group(label, sender) if from_canvas else self.group(label):
+            return self._as_group(sender, group)
         pairs = [(student, self._match(student)) for student in hand_in.students]
         known = [(_joined(student, member), member) for student, member in pairs if member]
         return Owners(
             (*(student for student, _ in known), *(s for s, member in pairs if member is None)),
             tuple(member for _, member in known),
         )
+
+    def _canvas_group(self, label: str, sender: Student) -> list[Member]:
+        """Canvas writes `group12` for Group 12 and for Group 1.2, so the sender tells which."""
+        alike = [*self._by_joined_group.get(squash(label), []), *self.group(label)]
+        for member in alike:
+            if member.student.ids.get("canvas") == sender.ids["canvas"]:
+                return self.partners(member)
+        names = {tuple(_words(member.group)) for member in alike}
+        return self.partners(alike[0]) if len(names) == 1 else []
 
     def _as_group(self, sender: Student, group: list[Member]) -> Owners:
         """Canvas gives one member's id with the group's name; Moodle gives only the name."""
@@ -86,7 +110,7 @@ class People:
         return Owners(students if known else (*students, sender), tuple(group))
 
     def _match(self, student: Student) -> Member | None:
-        if "moodle-group" in student.ids:
+        if student.ids.get("moodle-group") == student.name:
             return None
         by_name = self._by_name.get(squash(student.name), [])
         for system, value in [*student.ids.items(), ("email", student.email)]:
@@ -144,13 +168,13 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
-def _spellings(name: str) -> set[str]:
+def spellings(name: str) -> set[str]:
     """Given names first or last, wherever the family name begins."""
     words = _words(name)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
-def _group_key(name: str) -> str:
+def group_key(name: str) -> str:
     """`Group 7`, `grupp-07` and `7` are one group."""
     found = GROUP_WORD.match(name)
     rest = name[found.end() :] if found else name
@@ -170,6 +194,5 @@ def _differ(one: Student, other: Student) -> bool:
 
 def _joined(student: Student, member: Member) -> Student:
     listed = member.student
-    return Student(
-        name=listed.name, email=listed.email or student.email, ids=listed.ids | student.ids
-    )
+    update = {"email": listed.email or student.email, "ids": listed.ids | student.ids}
+    return listed.model_copy(update=update)

@@ -9,28 +9,35 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from labgrader.errors import InputError
-from labgrader.intake.dates import parse_extension
+from labgrader.intake.dates import parse_deadline, parse_extension
 from labgrader.results import Student
 from labgrader.tables import Row, Table, heading, is_blank, read_table
+from labgrader.worksheet import GROUP_HEADINGS, STATUS_HEADINGS, Status, read_status
 
 # Headers, without case, spaces or punctuation.
 _HEADERS = {
-    "name": "name fullname student studentname namn fullständigtnamn helanamnet",
+    "name": "name fullname student studentname namn fullständigtnamn helanamnet vollständigername",
     "first": "firstname givenname förnamn",
     "last": "lastname surname familyname efternamn",
-    "email": "email emailaddress mail epost epostadress mejl mejladress",
-    "group": "group groups groupname team grupp grupper gruppnamn labgroup labbgrupp labgrupp",
-    "extension": "extension extensiondays extradays deadline förlängning förlängningdagar "
-    "anstånd uppskov dispens",
+    "email": "email emailaddress mail epost epostadress mejl mejladress emailadresse",
+    "group": "groups groupname team grupper gruppnamn labgroup labbgrupp labgrupp pair "
+    + " ".join(GROUP_HEADINGS),
+    "section": "section sections sektion class klass",
+    "extension": "extension extensiondays extradays deadline extendeddeadline newdeadline "
+    "extendeduntil förlängning förlängningdagar anstånd uppskov dispens",
     "roster": "id studentid studentnumber studentnummer idnumber idnummer personnummer",
     "login": "login loginid username användarnamn liuid sisloginid githubusername",
     "sis": "sid sisid sisuserid",
     "canvas": "canvas canvasid canvasuserid",
-    "moodle": "moodle moodleid identifier identifierare",
+    "moodle": "moodle moodleid identifier identifierare kennung",
+    # Only in Moodle's worksheet.
+    "status": " ".join(STATUS_HEADINGS),
+    "time": "lastmodifiedsubmission senaständradinlämning zuletztgeändertabgabe",
 }
 _FIELDS = {header: field for field, headers in _HEADERS.items() for header in headers.split()}
 _IDS = ("canvas", "moodle", "sis", "login", "roster")
 _IDENTITIES = {"name", "first", "last", "email", *_IDS}
+_LIKE_EXTENSION = re.compile(r"exten[sd]|deadline|due|extra|förläng|anstånd|uppskov|dispens", re.I)
 _NOTHING = ("", "-", "–", "—", "n/a", "#n/a", "null")
 # Rows of a gradebook or a spreadsheet that are no students.
 _NOT_STUDENTS = re.compile(r"points possible|student, test|test student|(total|totalt|summa):?")
@@ -39,8 +46,13 @@ _NOT_STUDENTS = re.compile(r"points possible|student, test|test student|(total|t
 @dataclass(frozen=True)
 class Member:
     student: Student
-    group: str = ""
     extension: timedelta | datetime | None = None
+    status: Status | None = None  # from Moodle's worksheet
+    handed_in: datetime | None = None
+
+    @property
+    def group(self) -> str:
+        return self.student.group
 
 
 @dataclass(frozen=True)
@@ -49,7 +61,8 @@ class Roster:
     notices: tuple[str, ...] = ()
 
 
-def read_roster(path: Path) -> Roster:
+def read_roster(path: Path, deadline: datetime | None = None) -> Roster:
+    """The students in a sheet. Its dates are in the zone of `deadline`, unless they name one."""
     table = read_table(path)
     top = _header_row(table)
     header = table.rows[top]
@@ -67,7 +80,7 @@ def read_roster(path: Path) -> Roster:
                 f"{table.place(index)}: more cells than the header has; "
                 f'put quotes around a cell that holds "{table.delimiter}"'
             )
-        member = _member(row, columns, table.place(index))
+        member = _member(row, columns, table.place(index), deadline)
         if member is None:
             notices.append(f"{table.place(index)}: ignored, since it names no student.")
             continue
@@ -106,21 +119,39 @@ def _columns(table: Table, top: int) -> tuple[dict[str, int], list[str]]:
     from_canvas = {"id", "section"} <= set(map(heading, header)) and (
         heading(header[0]) in ("student", "lastname")
     )
+    from_classroom = "github_username" in map(heading, header)
+    fields = [_field(cell) for cell in header]
+    for index, cell in enumerate(map(heading, header)):
+        if from_canvas and cell == "id":
+            fields[index] = "canvas"
+        elif cell.startswith("identifier") and (from_classroom or not _numbered(table, top, index)):
+            fields[index] = "roster"  # any text, and no Moodle participant
+        elif cell == "id" and "time" in fields and _numbered(table, top, index):
+            fields[index] = "moodle"
     columns: dict[str, int] = {}
     unused = []
-    for index, cell in enumerate(header):
-        field = "canvas" if from_canvas and heading(cell) == "id" else _field(cell)
-        if field and field not in columns:
+    for index, (cell, field) in enumerate(zip(header, fields, strict=True)):
+        if field and field not in columns and (field != "status" or "moodle" in fields):
             columns[field] = index
         elif cell.strip():
             unused.append(cell.strip())
-    # A gradebook has many other columns, and nobody expects them to be read.
-    if not unused or from_canvas or "moodle" in columns:
+    if from_canvas or from_classroom or "moodle" in columns:
+        # A site's sheet has many other columns, and nobody expects them to be read.
+        unused = [c for c in unused if _LIKE_EXTENSION.search(c) and not re.search(r"\(\d+\)$", c)]
+    if not unused:
         return columns, []
     return columns, [f"{table.place(top)}: columns that are not used: {', '.join(unused)}."]
 
 
-def _member(row: Row, columns: dict[str, int], place: str) -> Member | None:
+def _numbered(table: Table, top: int, column: int) -> bool:
+    """Whether a column holds one word and a number all the way, as `Participant 123`."""
+    body = (row for row in table.rows[top + 1 :] if row != table.rows[top])
+    cells = [heading(row[column]) for row in body if len(row) > column]
+    words = [re.sub(r" ?\d+([.,]0+)?$", "", cell) for cell in cells if re.search(r"\d$", cell)]
+    return len(set(words)) == 1 and len(words) * 2 >= sum(map(bool, cells))
+
+
+def _member(row: Row, columns: dict[str, int], place: str, due: datetime | None) -> Member | None:
     cells = dict.fromkeys(_HEADERS, "")
     for field, index in columns.items():
         cell = " ".join(row[index].replace("\u200b", "").split()) if index < len(row) else ""
@@ -134,11 +165,25 @@ def _member(row: Row, columns: dict[str, int], place: str) -> Member | None:
             raise InputError(f"{place}: the id {cells[system]} has lost digits; format it as text")
     ids = {system: cells[system] for system in _IDS if cells[system]}
     name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
-    name = name or cells["email"] or next(iter(ids.values()), "")
+    name = name or cells["email"] or cells["roster"] or next(iter(ids.values()), "")
     if not any(map(str.isalnum, name)) or _NOT_STUDENTS.fullmatch(name.lower()):
         return None
     try:
-        extension = parse_extension(cells["extension"]) if cells["extension"] else None
+        extension = parse_extension(cells["extension"], due) if cells["extension"] else None
     except InputError as error:
         raise InputError(f"{place}: extension: {error}") from error
-    return Member(Student(name=name, email=cells["email"], ids=ids), cells["group"], extension)
+    email = cells["email"] or (cells["roster"] if "@" in cells["roster"] else "")
+    student = Student(
+        name=name, email=email, ids=ids, group=cells["group"], section=cells["section"]
+    )
+    status = read_status(cells["status"]) if cells["status"] else None
+    extension = extension or _moment(status.extended_until if status else "", due)
+    return Member(student, extension, status, _moment(cells["time"], due))
+
+
+def _moment(text: str, due: datetime | None) -> datetime | None:
+    """A time that Moodle wrote; None if it is in a language that we cannot read."""
+    try:
+        return parse_deadline(text, due) if text else None
+    except InputError:
+        return None

@@ -9,11 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from labgrader.results import Lateness, Student
-
-
-class Refused(Exception):
-    """This hand-in cannot be read (a broken or dangerous archive, say). Others are unaffected."""
+from labgrader.intake.limits import MAX_READ
+from labgrader.results import Lateness, Receipt, Student
 
 
 class Tree(Protocol):
@@ -29,8 +26,8 @@ class Tree(Protocol):
     def paths(self) -> Sequence[str]:
         """Sorted, and without `.git`, `__MACOSX` and the like."""
 
-    def read(self, path: str, limit: int = ...) -> bytes:
-        """Raises Refused for a file that is too large or damaged."""
+    def read(self, path: str, limit: int = MAX_READ) -> bytes:
+        """Raises Refused for a file that is damaged, or larger than `limit` bytes."""
 
     def branch(self, name: str) -> Tree | None:
         """The files of a git branch of that name (in any letter case), if there is one."""
@@ -48,3 +45,5 @@ class Submission:
     late: Lateness | None = None
     notes: tuple[str, ...] = ()
     single_file: str | None = None  # its path in the tree, when the hand-in is one plain file
+    label: str = ""  # its name without a suffix such as .zip
+    receipt: Receipt | None = None

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NoReturn
 
 from labgrader.intake.archives import read_archive
 from labgrader.intake.gitstore import GitFolder, Repository, find_clone
 from labgrader.intake.history import Commit, Rule, branch_commit, choose
-from labgrader.intake.limits import MAX_NESTING, MAX_READ
+from labgrader.intake.limits import MAX_NESTING, MAX_READ, Refused
 from labgrader.intake.names import is_archive, is_source
 from labgrader.intake.nodes import File, Folder, Listing
 from labgrader.intake.scratch import Scratch
-from labgrader.intake.submission import Refused, Tree
+from labgrader.intake.submission import Tree
 from labgrader.intake.unpack import Unpacker
 from labgrader.intake.walk import visible, walk
+
+_CHUNKS_HASHED = 8  # of each file: 2 MB
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,16 @@ class Opener:
             tree = _Tree(root, depth, unpacker, repository, head if repository else None, self.rule)
             tree.notes[:0] = notes
             yield tree
+
+    def fingerprint(self) -> str:
+        """A hash of the files as they were handed in, also where they cannot be unpacked."""
+        hashed = hashlib.sha256(self.commit.tree.encode() if self.commit else b"")
+        with suppress(Refused):
+            for path, file in () if self.commit else sorted(walk(self.root).files.items()):
+                hashed.update(path.encode())
+                for chunk in islice(file.chunks(), _CHUNKS_HASHED):
+                    hashed.update(chunk)
+        return hashed.hexdigest()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from labgrader.intake.archives import read_archive
-from labgrader.intake.limits import MAX_ARCHIVES, MAX_NESTING, Budget
+from labgrader.intake.limits import MAX_ARCHIVES, MAX_NESTING, Budget, Refused
 from labgrader.intake.names import (
     base,
     is_archive,
@@ -22,7 +22,6 @@ from labgrader.intake.names import (
 )
 from labgrader.intake.nodes import File
 from labgrader.intake.scratch import Scratch
-from labgrader.intake.submission import Refused
 from labgrader.intake.walk import Contents, walk
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import posixpath
 from dataclasses import dataclass, field
 
-from labgrader.intake.limits import MAX_DEPTH, Budget
+from labgrader.intake.limits import MAX_DEPTH, Budget, Refused
 from labgrader.intake.names import is_clutter
 from labgrader.intake.nodes import Dangerous, File, Folder, Link, Node
-from labgrader.intake.submission import Refused
 
 _LINK_HOPS = 8
 _LONGEST_PATH = 1000

@@ -7,7 +7,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from labgrader.intake.submission import Refused, Tree
+from labgrader.intake.limits import Refused
+from labgrader.intake.submission import Tree
 from labgrader.languages import names
 from labgrader.languages.answer_files import is_answer_file
 from labgrader.languages.bundle import source_text

@@ -12,7 +12,8 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from labgrader.intake.submission import Refused, Tree
+from labgrader.intake.limits import Refused
+from labgrader.intake.submission import Tree
 from labgrader.languages.bundle import Bundle, source_text
 from labgrader.spec.models import Task
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from labgrader.intake.limits import MAX_READ
-from labgrader.intake.submission import Refused, Tree
+from labgrader.intake.limits import MAX_READ, Refused
+from labgrader.intake.submission import Tree
 from labgrader.languages.base import Language
 from labgrader.languages.bundle import source_text
 from labgrader.languages.project import base_name

@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from labgrader.reports.overview import Overview, Row, lateness, number
-from labgrader.results import Student
+from labgrader.results import QUESTION, Student
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -31,7 +31,7 @@ def to_csv(rows: Iterable[Sequence[str]]) -> str:
 
 def class_table(overview: Overview) -> str:
     """A row for every submission, and for everyone without one. What is open stays blank."""
-    checks = [column.id for column in overview.columns]
+    checks = [column.id for column in overview.columns if not column.id.startswith(QUESTION)]
     header = ["submission", "students", "status", "grade", "score", "max_score", "pending"]
     header += ["late", "penalty", *map(as_text, checks)]
     rows = [header]
@@ -51,8 +51,23 @@ def class_table(overview: Overview) -> str:
             ]
         )
     rows += [[as_text(name), "", "not graded"] for name in overview.unfinished]
-    rows += [["", as_text(student.name), "no hand-in"] for student in overview.missing]
+    partners = {id(student): row for student, row in partners_of(overview)}
+    for student in overview.missing:
+        status = "partner handed in" if id(student) in partners else "no hand-in"
+        rows.append(["", as_text(student.name), status])
     return to_csv(row + [""] * (len(header) - len(row)) for row in rows)
+
+
+def partners_of(overview: Overview) -> list[tuple[Student, Row]]:
+    """The students with no hand-in whose group has one, each with that one."""
+    groups = {
+        student.group.casefold(): row
+        for row in (overview.rows if overview.missing else ())
+        for student in row.students
+        if student.group and row.attempt
+    }
+    found = ((student, groups.get(student.group.casefold())) for student in overview.missing)
+    return [(student, row) for student, row in found if row]
 
 
 def student_table(rows: Sequence[Row]) -> str:

@@ -118,6 +118,7 @@ class Row:
     wordings: tuple[tuple[str, str, str], ...] = ()  # a task, a kind of reply, what was said
     whole: WholeMark | None = None
     completion: CompletionRequest | None = None
+    attempt: int = 1  # 0 for a student with no hand-in
 
     @classmethod
     def of(cls, result: Result) -> Row:
@@ -131,6 +132,7 @@ class Row:
             pending=result.pending,
             cells=tuple(map(Cell.of, result.checks)),
             whole=result.whole,
+            attempt=result.attempt,
             completion=result.completion,
             comments=tuple(comment.text for comment in result.comments),
             wordings=tuple(
