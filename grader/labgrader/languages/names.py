@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import fnmatch
+import functools
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
@@ -30,6 +31,7 @@ def letters(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
+@functools.lru_cache(maxsize=4096)
 def stem(path: str) -> str:
     """The letters and digits of a file's name, without its ending."""
     return letters(posixpath.splitext(base_name(path))[0])
@@ -60,6 +62,8 @@ def resemblance(path: str, task: Task) -> float:
 
 
 def _version_mark(path: str, of: str) -> re.Match[str] | None:
+    if not path.lower().startswith(of.lower().rpartition(".")[0]):
+        return None
     (own, suffix), (other, other_suffix) = posixpath.splitext(path), posixpath.splitext(of)
     is_longer = suffix.lower() == other_suffix.lower() and own.lower().startswith(other.lower())
     return _VERSION.fullmatch(own[len(other) :]) if is_longer else None

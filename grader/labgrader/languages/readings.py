@@ -69,7 +69,7 @@ def readings(tree: Tree, task: Task, languages: Sequence[Language]) -> dict[str,
     """The files that can be read as a task's code, by the name that they get."""
     suffixes = tuple(suffix for language in languages for suffix in language.code_suffixes)
     paths, found = set(tree.paths()), {}
-    for path in tree.paths():
+    for path in (p for p in tree.paths() if p.lower().endswith((NOTEBOOK, ".txt", ".html"))):
         stem, suffix = posixpath.splitext(path)
         if suffix.lower() == NOTEBOOK and ".py" in suffixes:
             name = f"{stem}.py"

@@ -18,7 +18,7 @@ from labgrader.languages.base import (
     Program,
 )
 from labgrader.languages.building import is_called
-from labgrader.languages.cpp import crashes, toolchain
+from labgrader.languages.cpp import crashes, toolchain, undefined
 from labgrader.languages.cpp.compiling import Compiler
 from labgrader.languages.cpp.dialects import HEADERS, Dialect
 from labgrader.languages.cpp.linking import Linker, NotLinked, evidence_in
@@ -30,15 +30,9 @@ from labgrader.store import digest
 from labgrader.terminal import Session
 from labgrader.text import clip, decode
 
-_RISKY_WARNING = re.compile(
-    r"^.*warning: .*\[-W(?:return-|(?:maybe-|sometimes-)?uninit|array-bounds|dangling"
-    r"|sequence-point|unsequenced|use-after|stringop|aggressive-loop).*$",
-    re.MULTILINE,
-)
 _DRAWS = re.compile(r"rand|mt19937|ranlux|knuth_b")
 _NEEDS_REAL_CLOCK = re.compile(r"thread|future|\b(?:fork|kill)\s*\(")
 _COVERAGE = ("-O0", "--coverage")
-_OTHER_MEMORY = {"LABGRADER_FILL": "yes", "MALLOC_PERTURB_": "165", "MallocScribble": "1"}
 
 
 def built(context: BuildContext, dialect: Dialect) -> CppProgram:
@@ -185,13 +179,15 @@ class CppProgram(Program):
 
     @cached_property
     def _warnings(self) -> str:
-        return "\n".join(_RISKY_WARNING.findall(self._linker.messages))
+        return undefined.risky_warnings(self._linker.messages)
 
     def may_be_undefined(self, evidence: Evidence) -> bool:
-        if self._warnings or evidence.mode != "terminal" or self.cannot_start:
+        if evidence.mode != "terminal" or self.cannot_start:
+            return False
+        if self._warnings or undefined.may_read_unset(self._code):
             return True
         self.stop()
-        filled = CppProgram(self._linker, self._product, _OTHER_MEMORY)
+        filled = CppProgram(self._linker, self._product, undefined.OTHER_MEMORY)
         turns = tuple(filled.replay(evidence))
         filled.stop()
         return turns != evidence.turns

@@ -13,23 +13,35 @@ import tokenize
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from pathlib import PurePosixPath
+
+from labgrader.languages import language_named
+from labgrader.languages.base import Language
+from labgrader.languages.tokens import spans
 
 
 class Grammar(Enum):
-    C = (".c",)
-    CPP = (".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh")
-    JAVA = (".java",)
-    PYTHON = (".py",)
-    PROLOG = (".pl", ".pro", ".prolog")
+    """The languages whose sources can be edited, by their names."""
+
+    C = "c"
+    CPP = "cpp"
+    JAVA = "java"
+    PYTHON = "python"
+    PROLOG = "prolog"
+
+    @property
+    def language(self) -> Language:
+        return language_named(self.value, {})
 
 
 LANGUAGES = "C, C++, Java, Python and Prolog"
 
 
 def dialect_of(path: str) -> Grammar | None:
-    suffix = PurePosixPath(path).suffix.lower()
-    return next((dialect for dialect in Grammar if suffix in dialect.value), None)
+    """The language that a file is written in, if it can be edited. A header is taken for C++."""
+    name = path.lower()
+    found = (each for each in Grammar if name.endswith(tuple(each.language.suffixes)))
+    is_header = name.endswith(Grammar.CPP.language.code_suffixes)
+    return next(found, Grammar.CPP if is_header else None)
 
 
 @dataclass(frozen=True)
@@ -47,16 +59,12 @@ class Definition:
     body: range
 
 
+# Pygments finds comments and strings, but cuts an operator into its characters.
 _C_LIKE = re.compile(
-    r"""(?P<skip>//[^\n]*|/\*.*?\*/|^[ \t]*\#(?:\\\n|[^\n])*)
-    |(?P<raw>(?:u8|[uUL])?R"(?P<fence>[^(\s]*)\(.*?\)(?P=fence)")
-    |(?P<string>\"\"\"\n.*?\"\"\"|(?:u8|[uUL])?"(?:\\.|[^"\\\n])*")
-    |(?P<char>'(?:\\.|[^'\\\n])+')
-    |(?P<number>\.?\d(?:[eE][-+]|'\w|[\w.])*)
-    |(?P<name>[\w$]+)
-    |(?P<sign><<=|>>=|::|->|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=|\S)""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
+    r"(?P<number>\.?\d(?:[eE][-+]|'\w|[\w.])*)|(?P<name>[\w$]+)"
+    r"|(?P<sign><<=|>>=|::|->|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=|\S)"
 )
+# Its Prolog lexer ends a quoted atom at \', so that language is read here.
 _PROLOG = re.compile(
     r"""(?P<skip>%[^\n]*|/\*.*?\*/)
     |(?P<char>0'(?:\\.|''|.))
@@ -68,15 +76,30 @@ _PROLOG = re.compile(
     |(?P<sign>[-+*/\\^<>=~:.?@\#&$]+|\S)""",
     re.VERBOSE | re.DOTALL,
 )
+_RAW = re.compile(r'\w*R"')
 _LAYOUT = {tokenize.NEWLINE: ";", tokenize.INDENT: "{", tokenize.DEDENT: "}"}
 _PYTHON_KINDS = {tokenize.NAME: "name", tokenize.NUMBER: "number", tokenize.OP: "sign"}
 CONTROL = frozenset({"if", "for", "while", "switch", "catch", "try", "synchronized"})
 
 
-def _lexed(text: str, pattern: re.Pattern[str]) -> Iterator[SourceToken]:
-    for found in pattern.finditer(text):
+def _matched(text: str, pattern: re.Pattern[str], start: int, end: int) -> Iterator[SourceToken]:
+    for found in pattern.finditer(text, start, end):
         if found.lastgroup != "skip":
             yield SourceToken(found.lastgroup or "", found[0], *found.span())
+
+
+def _lexed(text: str, dialect: Grammar) -> Iterator[SourceToken]:
+    if dialect is Grammar.PROLOG:
+        yield from _matched(text, _PROLOG, 0, len(text))
+        return
+    for kind, group in itertools.groupby(spans(text, dialect.language.lexer), lambda s: s[0]):
+        pieces = list(group)
+        start, end = pieces[0][1], pieces[-1][1] + len(pieces[-1][2])
+        if kind == "code":
+            yield from _matched(text, _C_LIKE, start, end)
+        elif kind in ("string", "char"):
+            is_raw = _RAW.match(text, start)
+            yield SourceToken("raw" if is_raw else kind, text[start:end], start, end)
 
 
 def _python(text: str) -> list[SourceToken]:
@@ -110,7 +133,7 @@ class ParsedSource:
     def __init__(self, path: str, text: str, dialect: Grammar) -> None:
         self.path, self.text, self.dialect = path, text, dialect
         if dialect is not Grammar.PYTHON:
-            self.tokens = list(_lexed(text, _PROLOG if dialect is Grammar.PROLOG else _C_LIKE))
+            self.tokens = list(_lexed(text, dialect))
         else:
             try:
                 self.tokens = _python(text)
