@@ -46,5 +46,24 @@ class FolderStore:
             write_atomically(self._folder / key[:2] / key, hashlib.sha256(value).digest() + value)
 
 
+class HeldStore:
+    """Keeps new entries to itself until `release`, since they may come of a faulty machine."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.held: dict[str, bytes] = {}
+
+    def get(self, key: str) -> bytes | None:
+        return self.held[key] if key in self.held else self._store.get(key)
+
+    def __setitem__(self, key: str, value: bytes) -> None:
+        self.held[key] = value
+
+    def release(self) -> None:
+        while self.held:
+            key, value = self.held.popitem()
+            self._store[key] = value
+
+
 def user_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "labgrader")

@@ -1,5 +1,7 @@
 import importlib.util
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -14,15 +16,17 @@ def doctor(*words, status=0):
 
 
 @pytest.fixture
-def bare_path(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setenv("LABGRADER_SANDBOX", "none")
+def bare_path(monkeypatch):
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        (folder := Path(name)).chmod(0o755)
+        monkeypatch.setenv("PATH", name)
+        monkeypatch.setenv("LABGRADER_SANDBOX", "none")
 
-    def add(name, body=""):
-        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / name).chmod(0o755)
+        def add(name, body=""):
+            (folder / name).write_text(f"#!/bin/sh\n{body}\n")
+            (folder / name).chmod(0o755)
 
-    return add
+        yield add
 
 
 def test_a_complete_machine():
@@ -51,7 +55,7 @@ def test_missing_tools_give_one_line(bare_path, monkeypatch):
 
 def test_a_tool_that_does_not_start_is_not_counted(bare_path):
     bare_path("swipl", "echo no library; exit 127")
-    assert "swipl ended with status 127 in the sandbox. no library" in doctor("crossword", status=3)
+    assert "did not start: no library" in doctor("crossword", status=3)
 
 
 def test_a_labs_own_language(bare_path, tmp_path):

@@ -83,7 +83,6 @@ def world():
         shutil.copytree(package / "sandbox", world / "labgrader" / "sandbox")
         for file in ("atomic.py", "errors.py", "store.py"):
             shutil.copy(package / file, world / "labgrader")
-        (world / "labgrader" / "text.py").write_text("decode = lambda data: data.decode('latin-1')")
         (world / "labgrader" / "__init__.py").touch()
         shutil.copy(HERE / "driver.py", world)
         for path in (

@@ -151,6 +151,22 @@ def test_a_user_a_home_and_shared_memory(build, isolation):
     assert session.send("-2").text == "[1, 2] 3\nput 1\n" and session.status.exited
 
 
+@pytest.mark.parametrize("isolation", [Isolation.BUBBLEWRAP, Isolation.LANDLOCK])
+def test_a_user_and_shared_memory_in_c(build, isolation):
+    headers = "fcntl pwd semaphore stdio sys/mman unistd"
+    source = "".join(f"#include <{name}.h>\n" for name in headers.split())
+    source += """int main() {
+        int file = shm_open("/count", O_CREAT | O_RDWR, 0600);
+        ftruncate(file, 4);
+        int *count = mmap(0, 4, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        sem_t *done = sem_open("/done", O_CREAT, 0600, 0);
+        if (!fork()) return *count = 7, sem_post(sem_open("/done", 0));
+        sem_wait(done);
+        printf("%s %d %d", getpwuid(getuid())->pw_name, *count, sem_unlink("/done"));
+    }"""
+    assert build("c", source, isolation).start().opening.text == "student 7 0"
+
+
 def test_any_tool_finds_the_user_and_dev_shm_under_bubblewrap(build):
     source = (
         "import multiprocessing, os\nos.system('whoami; ls /dev/shm; echo >/dev/shm/left')\n"

@@ -18,7 +18,7 @@ COLOURS = ["\x1b[0m", "\x1b[1;38;5;196m", "\x1b[K", "\x1b[?25l", "\x1b(B", "\x1b
         (b"x" * 200 + b"\b" * 199, "x"),
         (b"a\0b", "ab"),
         (b"\x1b]no end, and the answer is 42", "no end, and the answer is 42"),
-        (b"\xe5 \xc3\xa5\x1b", "\ufffd å"),
+        (b"\xe5 \xc3\xa5\x1b", "å å"),
     ],
 )
 def test_what_a_person_would_have_read(printed, read):

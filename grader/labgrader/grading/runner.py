@@ -16,12 +16,13 @@ from labgrader.dialogue.second_try import missed_aside, past_asides
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Obstructed, Outcome, Tried
+from labgrader.grading.proof import After, Proof
 from labgrader.languages.base import BuildContext, BuildFailed, BuildMode, Bundle, Program
 from labgrader.results import Evidence, Kind, Verdict
 from labgrader.sandbox import Isolation, Sandbox, Stop
 from labgrader.spec.frozen import FROZEN, Answers, read_frozen
 from labgrader.spec.models import Check
-from labgrader.store import Store
+from labgrader.store import HeldStore, Store
 from labgrader.terminal import Session
 from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow
 from labgrader.trials.trial import Trial
@@ -60,6 +61,7 @@ class CheckRunner:
         self._lab, self._name, self._task = lab, task_name, lab.tasks[task_name]
         self._bundle, self._conditions, self._model_source = bundle, conditions, model_source
         self._cleanup = contextlib.ExitStack()
+        self._store = HeldStore(conditions.store)  # a failed build is kept once it is proved
         self._shared: dict[int, dict[Hashable, Any]] = {}
         self.asked_model: set[str] = set()  # the checks that have run the model solution
 
@@ -76,8 +78,9 @@ class CheckRunner:
         hide = [*conditions.hide, *self._lab.folders]
         sandbox = Sandbox(conditions.isolation, language.tools(conditions.isolation), hide)
         self._cleanup.enter_context(sandbox)
-        context = BuildContext(bundle, self._task, sandbox, conditions.store, mode, session_type)
+        context = BuildContext(bundle, self._task, sandbox, self._store, mode, session_type)
         program = language.build(context)
+        self._store.release()
         self._cleanup.callback(program.stop)
         return program
 
@@ -85,8 +88,14 @@ class CheckRunner:
     def _built(self) -> Program | BuildFailed | GraderError:
         try:
             return self._build(self._bundle, self._conditions.mode, self._conditions.session_type)
-        except (BuildFailed, GraderError) as failure:
+        except BuildFailed as failure:
+            try:
+                self._prove(failure)
+            except GraderError as error:
+                return error
             return failure
+        except GraderError as error:
+            return error
 
     @property
     def program(self) -> Program:
@@ -109,6 +118,30 @@ class CheckRunner:
         return {} if self._model_source else read_frozen(self._lab.folder / FROZEN)
 
     def run(self, check_name: str) -> Outcome:
+        outcome = self._run(check_name)
+        if outcome.verdict is Verdict.ERROR:
+            self._store.held.clear()
+        self._store.release()
+        return outcome
+
+    def _prove(self, failure: BuildFailed | Program, name: str = "") -> None:
+        """Raises GraderError if the machine is to blame for a failed build, or for check `name`."""
+
+        def fails(model: Program) -> bool:
+            try:
+                return bool(name and self._try(model, name, self._task.checks[name]).finding)
+            finally:
+                self._shared.pop(id(model), None)
+
+        conditions, main = self._conditions, self._bundle.main
+        if conditions.make_sure:
+            proof = Proof.of(
+                self._lab, self._task, main, conditions.isolation, conditions.hide, conditions.store
+            )
+            after = After.BUILD if self._store.held else After.RUN
+            proof.require(self._bundle, failure, after, self._model_source, name, fails)
+
+    def _run(self, check_name: str) -> Outcome:
         check = self._task.checks[check_name]
         if self._conditions.announce:
             self._conditions.announce(f"{self._name}/{check_name}")
@@ -116,7 +149,7 @@ class CheckRunner:
             program = self.program
             noted = len(program.notes)
             try:
-                tried = self._try(program, check_name, check)
+                tried = self._try_on_a_proved_machine(program, check_name, check)
                 if isinstance(tried.finding, Fail):
                     tried = self._without_saved_files(check_name, check) or tried
                 finding = tried.finding
@@ -146,6 +179,16 @@ class CheckRunner:
         return tried.outcome(
             finding, check.partial, program.notes + [_GUESSED] * program.guessed_turns
         )
+
+    def _try_on_a_proved_machine(self, program: Program, name: str, check: Check) -> Tried:
+        try:
+            tried = self._try(program, name, check)
+        except BuildFailed as failure:  # of the student's code with a judge's own
+            self._prove(failure if self._store.held else program)
+            raise
+        if isinstance(tried.finding, Fail | Review):
+            self._prove(program, name)
+        return tried
 
     def _try(self, program: Program, name: str, check: Check) -> Tried:
         """What the scenarios show. The first fail ends them, unless the check is `partial`."""

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from labgrader.grading.lab import Lab
-from labgrader.languages import language_named
 from labgrader.sandbox import is_root
-from labgrader.spec.languages import LanguageSpec
+from labgrader.spec.models import Task
 
 SETUP_SCRIPT = Path(__file__).with_name("templates") / "setup.sh"
 
 
-def tools_of_language(name: str, own: Mapping[str, LanguageSpec]) -> list[str]:
-    return list(language_named(name, own).programs)
+def helpers_of(task: Task) -> dict[str, bool]:
+    """What the task's checks need besides its languages, and whether each is installed."""
+    return {}
 
 
 def tools_of(lab: Lab) -> list[str]:
-    each = (tools_of_language(task.language, lab.spec.languages) for task in lab.tasks.values())
-    return list(dict.fromkeys(tool for tools in each for tool in tools))
+    """All that the lab needs, by the names that the set-up script knows."""
+    tasks = lab.tasks.values()
+    programs = (p for task in tasks for each in lab.languages(task).values() for p in each.programs)
+    return list(dict.fromkeys([*programs, *(tool for task in tasks for tool in helpers_of(task))]))
 
 
 def install_command(tools: Iterable[str]) -> tuple[str, list[str]]:

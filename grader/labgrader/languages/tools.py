@@ -18,7 +18,8 @@ from labgrader.store import digest
 # These pass the work on to the next tool of that name, and need a cache or a network.
 _COMPILER_CACHES = ("ccache", "sccache", "distcc", "icecc", "f90cache")
 _VERSION_MANAGERS = ("pyenv", "rbenv", "jenv", "goenv", "nodenv", "plenv", "asdf", "mise")
-_PATH_IN_SCRIPT = re.compile(r"""(?<![\w$}/.)])/[\w.+@/-]+|(?<=["'])/[^"'$\n]+(?=["'])""")
+_PATH_IN_SCRIPT = re.compile(r"""(?<![\w$}/.)])/[\w.+@/-]+""")
+_QUOTED_PATH = re.compile(r"""["'](/[^"'$\n]+)["']""")
 _COMMAND_IN_SCRIPT = re.compile(r"""(?:\bexec|/env)\s+["']?([\w.+-]+)""")
 _LARGEST_SCRIPT = 1 << 16
 
@@ -81,7 +82,7 @@ def _programs_behind(tool: Path) -> list[Path]:
     for program in programs:
         text = _script(program)
         on_path = filter(None, map(shutil.which, _COMMAND_IN_SCRIPT.findall(text)))
-        for named in (*_PATH_IN_SCRIPT.findall(text), *on_path):
+        for named in (*_PATH_IN_SCRIPT.findall(text), *_QUOTED_PATH.findall(text), *on_path):
             real = Path(os.path.realpath(named))
             if real not in programs and os.path.isfile(real) and os.access(real, os.X_OK):
                 programs.append(real)

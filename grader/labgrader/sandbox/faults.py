@@ -8,7 +8,8 @@ import signal
 from labgrader.errors import GraderError
 from labgrader.sandbox.box import LauncherReply, full_disk
 from labgrader.sandbox.limits import Stop
-from labgrader.text import decode
+from labgrader.sandbox.output import decode_output
+from labgrader.sandbox.users import is_root
 
 # What runtimes say as they die of a kernel's limit, which a program can reach in one step.
 _LIMIT_MESSAGES = {
@@ -25,6 +26,10 @@ _HELPER_KILLED = re.compile(
     rb"|unable to execute command: (?:Killed|Terminated)"
 )
 _HELPER_MISSING = re.compile(rb"^\S+: fatal error: cannot execute.*", re.MULTILINE)
+_LIBRARY_MISSING = re.compile(
+    rb"error while loading shared libraries: .*|Library not loaded: .*"
+    rb"|version `\w+_[\d.]+' not found"
+)
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM)  # the launcher never reports its own kills
 
 
@@ -43,7 +48,10 @@ def kill_error() -> GraderError:
 def stop_of(reply: LauncherReply, tail: bytes) -> Stop:
     """How a turn ended, given the end of its output. Raises GraderError for a machine's fault."""
     if reply.word == "unstartable":
-        raise GraderError(f"{decode(reply.data)}. `labgrader doctor` says what this machine lacks.")
+        said = decode_output(reply.data)
+        closed = "Permission denied" in said and is_root()
+        remedy = " Programs do not run as root, so install it where every user can reach it."
+        raise GraderError(f"{said}.{remedy * closed}")
     if reply.word == "full":
         raise full_disk()
     stop = Stop(reply.word)
@@ -54,5 +62,12 @@ def stop_of(reply: LauncherReply, tail: bytes) -> Stop:
     if _NO_SPACE.search(tail):
         raise full_disk()
     if missing := _HELPER_MISSING.search(tail):
-        raise GraderError(f"The compiler is not whole: {decode(missing[0])}. Install it again.")
+        raise GraderError(
+            f"The compiler is not whole: {decode_output(missing[0])}. Install it again."
+        )
+    if missing := _LIBRARY_MISSING.search(tail):
+        raise GraderError(
+            f"A library of the toolchain is not found: {decode_output(missing[0])}. "
+            "Load its module, or add its folder to LD_LIBRARY_PATH."
+        )
     return next((limit for limit, said in _LIMIT_MESSAGES.items() if said.search(tail)), stop)

@@ -15,7 +15,7 @@ from labgrader.errors import GraderError
 from labgrader.sandbox.box import Sandbox
 from labgrader.sandbox.faults import stop_of
 from labgrader.sandbox.limits import Limits, Status, Stop
-from labgrader.text import decode
+from labgrader.sandbox.output import decode_output
 
 _TURNS_OF_OUTPUT = 2  # a whole run may print this many times the limit of one turn
 _TAIL = 600  # bytes at the end of the output, where a program says what it died of
@@ -37,7 +37,7 @@ class CommandOutput(NamedTuple):
 
     @property
     def text(self) -> str:
-        return decode(self.data)
+        return decode_output(self.data)
 
 
 class Process:

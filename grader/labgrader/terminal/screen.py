@@ -5,22 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from labgrader.sandbox.output import decode_output
+
 _NEW_LINE = re.compile(r"\x1b(?:\[2J|c|\[(?:1?;1?)?H\x1b\[0?J|\[[\d;]*[HfABEF])")  # clear, or move
 _FORWARD = re.compile(r"\x1b\[\d*[CG]")
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _UNSEEN = re.compile(r"[\x00-\x07\x0e-\x1f\x7f]+")
-# A source that was saved on Windows prints that system's Latin-1, which its terminal shows rightly.
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 _PIECE = 1 << 17  # characters; a substitution holds an object for each match
 
 
 def read_screen(data: bytes) -> str:
     """Drop colour and other control codes. What was cleared away stays: it was shown."""
-    text = data.decode(errors="surrogateescape")
-    if not text.isascii() and _STRAY_BYTE.search(text):
-        text = text.translate(_WINDOWS)
+    text = decode_output(data)
     if not _CONTROL.search(text):
         return text
     return "".join(map(_shown, _pieces(text)))

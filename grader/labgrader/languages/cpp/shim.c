@@ -12,6 +12,8 @@
  * Runs with the same LABGRADER_DRAW get the same random numbers. With LABGRADER_CLOCK, that goes
  * for the clocks and the process id too, since programs seed their generators with them.
  *
+ * The user has an account, and with LABGRADER_SHM that folder takes the place of /dev/shm.
+ *
  * The definitions are weak, so a student's own names win.
  */
 #define _GNU_SOURCE
@@ -20,12 +22,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <pwd.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -95,6 +100,42 @@ WEAK int open(const char *path, int flags, ...) {
     return syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
+WEAK char *getlogin(void) { return getenv("USER"); }
+WEAK struct passwd *getpwuid(uid_t user) {
+    static struct passwd own;
+    struct passwd *(*real)(uid_t) = dlsym(RTLD_NEXT, "getpwuid");
+    if (user != getuid()) return real(user);
+    own = (struct passwd){getenv("USER"), "x", user, getgid(), "Student", getenv("HOME"), "/bin/sh"};
+    return &own;
+}
+
+static int open_shared(const char *kind, const char *name, int flags, int mode) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s%s", getenv("LABGRADER_SHM") ?: "/dev/shm", kind, name + (*name == '/'));
+    if (flags < 0) return syscall(SYS_unlinkat, AT_FDCWD, path, 0);
+    return syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, mode);
+}
+
+WEAK int shm_open(const char *name, int flags, mode_t mode) { return open_shared("", name, flags, mode); }
+WEAK int shm_unlink(const char *name) { return open_shared("", name, -1, 0); }
+WEAK int sem_unlink(const char *name) { return open_shared("sem.", name, -1, 0); }
+WEAK int sem_close(sem_t *semaphore) { return 0; }
+WEAK sem_t *sem_open(const char *name, int flags, ...) {
+    va_list more;
+    va_start(more, flags);
+    int mode = flags & O_CREAT ? va_arg(more, int) : 0, value = flags & O_CREAT ? va_arg(more, int) : 0;
+    va_end(more);
+    int made = flags & O_CREAT ? open_shared("sem.", name, O_RDWR | O_CREAT | O_EXCL, mode) : -1;
+    int file = made >= 0 || flags & O_EXCL ? made : open_shared("sem.", name, O_RDWR, 0);
+    if (file < 0) return SEM_FAILED;
+    syscall(SYS_ftruncate, file, sizeof(sem_t));
+    sem_t *semaphore = mmap(NULL, sizeof(sem_t), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    syscall(SYS_close, file);
+    if (semaphore == MAP_FAILED) return SEM_FAILED;
+    if (made >= 0) sem_init(semaphore, 1, value);
+    return semaphore;
+}
+
 static long long skipped; /* nanoseconds by which the clocks are ahead */
 static long first_process;
 
@@ -112,6 +153,7 @@ static void mark_sleep(long long nanoseconds) {
     static int marks;
     char mark[48], settings[64];
     if (marks >= MOST_MARKS || !getenv("LABGRADER_SLEEPS")) return;
+    if (syscall(SYS_gettid) != first_process) return; /* a thread that ticks draws no frames */
     if (syscall(SYS_ioctl, 1, TCGETS, settings) < 0) return;
     marks++;
     syscall(SYS_write, 1, mark, snprintf(mark, sizeof mark, "\033]slept;%lld\a", nanoseconds / 1000));
