@@ -70,8 +70,8 @@ def test_a_labs_own_interpreter_that_cannot_start(machine, has_model, status):
 
 
 def test_limits_that_no_program_can_meet_are_the_labs_fault(machine):
-    machine.lab("python", "a.py", limits={"memory": 4})
-    found = machine.check("print(int(input()) + int(input()))")
+    machine.lab("prolog", "a.pl", limits={"memory": 4})
+    found = machine.check("main :- read_line_to_string(user_input, _), writeln(42).")
     assert found.verdict == "error" and "Raise the task's `limits`" in found.summary
 
 

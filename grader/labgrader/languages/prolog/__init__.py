@@ -12,7 +12,7 @@ from labgrader.languages.prolog.terms import (
     parts,
     text_of,
 )
-from labgrader.languages.prolog.toplevel import LIMIT, Answer, Ending, Response, Toplevel
+from labgrader.languages.prolog.toplevel import LIMIT, Ending, QueryAnswer, Response, Toplevel
 
 __all__ = [
     "LANGUAGE",
@@ -32,6 +32,7 @@ __all__ = [
 ]
 
 LANGUAGE = Prolog()
+Answer = QueryAnswer  # `prolog.Answer` to a judge
 
 
 def consult(

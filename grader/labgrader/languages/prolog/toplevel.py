@@ -32,7 +32,7 @@ class Ending(str, Enum):
 
 
 @dataclass(frozen=True)
-class Answer:
+class QueryAnswer:
     """Variables whose names begin with `_` are left out."""
 
     values: dict[str, Term]
@@ -47,7 +47,7 @@ class Answer:
 @dataclass(frozen=True)
 class Response:
     goal: str
-    answers: tuple[Answer, ...]
+    answers: tuple[QueryAnswer, ...]
     ending: Ending
     printed: str  # in all
     inferences: int = 0
@@ -105,7 +105,7 @@ class Toplevel:
             if reply["strings"] == "codes":
                 texts = {name: codes_as_text(text) for name, text in texts.items()}
             own, start = printed[start : answer["printed"]], answer["printed"]
-            answers.append(Answer(values, texts, answer["inferences"], decode(own)))
+            answers.append(QueryAnswer(values, texts, answer["inferences"], decode(own)))
         ending = Ending(reply["ending"])
         response = Response(goal, tuple(answers), ending, decode(printed), reply["inferences"])
         if ending not in (Ending.ENOUGH, Ending.NO_MORE):
