@@ -1,8 +1,10 @@
 """All that a lab's code may import. The bundled labs use nothing else."""
 
-from labgrader.dialogue import prompts
-from labgrader.dialogue.menus import keys_for
-from labgrader.dialogue.reach import Question, Route, Search
+from labgrader.dialogue import compare, prompts
+from labgrader.dialogue.again import GameEnd, Restart
+from labgrader.dialogue.compare import Observation, side_by_side
+from labgrader.dialogue.menus import keys_for, keys_in
+from labgrader.dialogue.reach import Question, Route, Search, subject_of
 from labgrader.dialogue.shrinking import shrink
 from labgrader.errors import GraderError
 from labgrader.languages import prolog
@@ -33,15 +35,18 @@ __all__ = [
     "Fail",
     "Figure",
     "Function",
+    "GameEnd",
     "GraderError",
     "Interpreter",
     "Limits",
     "Lines",
     "Location",
+    "Observation",
     "Program",
     "PythonValue",
     "Question",
     "Reply",
+    "Restart",
     "Review",
     "Route",
     "Search",
@@ -57,8 +62,10 @@ __all__ = [
     "Unusable",
     "answer_to",
     "candidates",
+    "compare",
     "judge",
     "keys_for",
+    "keys_in",
     "line_printing",
     "numbers_in",
     "plural",
@@ -68,7 +75,9 @@ __all__ = [
     "raise_syntax_error",
     "short_repr",
     "shrink",
+    "side_by_side",
     "step_call",
+    "subject_of",
     "trouble_of",
     "wording_of",
 ]

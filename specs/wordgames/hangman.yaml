@@ -27,8 +27,8 @@ checks:
       - expect: {asks_again: {question: length, answers: 0}}
       - expect: {asks_again: {question: length, answers: -1}}
       - expect: {asks_again: {question: length, answers: 1 8 5}}
-      - expect: {accepts_length: 3}
-      - expect: {accepts_length: 20}
+      - expect: {accepts_length: 2}
+      - expect: {accepts_length: 28}
 
   guesses:
     title: Asks again until the number of guesses is above zero
@@ -106,6 +106,11 @@ checks:
       - expect: {keeps_one_family: e-- ee- e-e}
       - expect: {keeps_one_family: ee- e-- -e-}
       - expect: {keeps_one_family: "--- e-- -e-"}
+      # Places that come to the same when they are added up, or written one after the other.
+      - expect: {tells_families_apart: ee- -e-}
+      - expect: {tells_families_apart: ee- --e}
+      - expect: {tells_families_apart: ee---------- -----------e}
+      - expect: {tells_families_apart: "-ee---------- ------------e"}
       - expect: {prefers_size: {sizes: 1 2 3}}
       - expect: {prefers_size: {sizes: 2 2 2 3, after_hit: yes}}
       - expect: {prefers_size: {sizes: 1 2, twice: yes}}

@@ -95,6 +95,12 @@ def offers_yes_and_no(text: str) -> bool:
     return bool(_YES_OR_NO.search(last_line(text)))
 
 
+def offers_opposites(text: str) -> bool:
+    """Whether the answers that it offers hold a yes and a no of any kind, such as 1 and 0."""
+    own = set(offered(ending(text, 2)))
+    return bool(own.intersection(YES)) and bool(own.intersection(NO))
+
+
 def yes_or_no(text: str, usual: Sequence[str]) -> str:
     """The one of `usual`, which is YES or NO, that the question spells out; else its first."""
     spelled = re.findall(r"\w+", ending(text, 1))

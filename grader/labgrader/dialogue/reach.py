@@ -57,6 +57,21 @@ class Route:
     def without(self, at: int) -> Route:
         return Route(self.steps[:at] + self.steps[at + 1 :], self.asked[:at] + self.asked[at + 1 :])
 
+    def instead(self, at: int, answer: str) -> Route:
+        """The route with another answer to one of the program's own questions."""
+        return Route((*self.steps[:at], answer, *self.steps[at + 1 :]), self.asked)
+
+    def other_answers(self, usual: Sequence[str]) -> list[tuple[int, str]]:
+        """Each index of a question of the program's own, with another answer: likeliest first."""
+        ranked = [
+            (order, at, answer)
+            for at, (step, asked) in enumerate(zip(self.steps, self.asked, strict=True))
+            if isinstance(step, str)
+            for order, answer in enumerate(prompts.answers(asked, usual))
+            if answer != step
+        ]
+        return [(at, answer) for _, at, answer in sorted(ranked)]
+
 
 class Search:
     """Gives routes that answer every required question, the likeliest first, each with its run.
@@ -126,6 +141,18 @@ class Search:
             seen.add(place)
             for more, step in self._next_steps(text, route):
                 heapq.heappush(queue, (cost + more, next(order), route.then(step, text), False))
+
+    def plain_orders(self) -> Iterator[tuple[Route, Session]]:
+        """The questions and one no, in every order, for a program that refuses in silence."""
+        for no in prompts.NO[:5]:
+            unordered: list[Question | str] = [*self._questions, no]
+            for steps in itertools.permutations(unordered):
+                route, session = Route(), self._start()
+                for step in steps:
+                    route = route.then(step, session.last.text)
+                    self._type(session, route.lines()[-1])
+                if session.status.waiting:
+                    yield route, session
 
     def first(self, works: Callable[[Route, Session], T | None]) -> tuple[Route, T] | None:
         """The first route for which `works` gives something, less the lines that it can spare."""

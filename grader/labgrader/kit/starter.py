@@ -71,7 +71,7 @@ def _with_data(lab: Lab, spec: MapNode, starter: Files) -> Files:
 def _answer_keys(lab: Lab, spec: MapNode) -> list[str]:
     scenarios = (each for check in checks_of(lab, spec).values() for each in check.scenarios)
     settings = (step.expect.get("answer") for each in scenarios for step in each.all_steps)
-    return list(dict.fromkeys(each.key for each in settings if hasattr(each, "key")))
+    return list(dict.fromkeys(each.key for each in settings if each and hasattr(each, "key")))
 
 
 def refuse_solutions(lab: Lab, files: Files) -> None:

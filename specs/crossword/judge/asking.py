@@ -14,7 +14,7 @@ from typing import Annotated, NoReturn
 
 from pydantic import AfterValidator, BeforeValidator
 
-from labgrader.api import Evidence, Fail, Figure, GraderError, Location, Review, Trial, Turn, prolog
+from labgrader.api import Evidence, Fail, Figure, GraderError, Location, Review, Trial, prolog
 
 from .puzzle import SIZE
 
@@ -120,11 +120,11 @@ class QueryRun:
     def evidence(
         self, predicate: str, figure: Figure | None = None, location: Location | None = None
     ) -> Evidence:
-        """The run so far, with words as text. It leads to `location`, or else to the predicate."""
+        """The run so far. It leads to `location`, or else to the predicate."""
         turns = dict(enumerate(self._toplevel.turns))
         shown = [at for at in turns if at not in self._unshown]
         changes = {
-            "turns": tuple(_with_words(turns[at]) for at in shown),
+            "turns": tuple(turns[at] for at in shown),
             "marked": shown.index(self._marked) if self._marked in shown else None,
             "location": location or definition_of(self._trial, predicate),
             "caption": self._caption,
@@ -135,28 +135,10 @@ class QueryRun:
         self, predicate: str, summary: str, cause: str, figure: Figure | None = None
     ) -> NoReturn:
         evidence = self.evidence(predicate, figure)
-        raise Fail(as_words(summary), cause=f"{predicate}: {cause}", evidence=evidence)
+        raise Fail(summary, cause=f"{predicate}: {cause}", evidence=evidence)
 
     def review(self, predicate: str, summary: str, cause: str) -> NoReturn:
         raise Review(summary, cause=f"{predicate}: {cause}", evidence=self.evidence(predicate))
-
-
-def as_words(text: str) -> str:
-    """The text with each list of the codes of capitals written as "KTH", which is that list."""
-
-    def word(codes: re.Match[str]) -> str:
-        letters = "".join(chr(int(code)) for code in codes[1].split(","))
-        return f'"{letters}"' if re.fullmatch("[A-Z][A-Z #*._-]*[A-Z]", letters) else codes[0]
-
-    return re.sub(r"\[(\d\d(?:,\d\d)+)\]", word, text)
-
-
-def _with_words(turn: Turn) -> Turn:
-    """Only answers are rewritten: a program that prints codes must be seen to print codes."""
-    printed = re.sub(
-        r"(?m)^(?:\[\d+ more\] )?[A-Z]\w* = .*", lambda m: as_words(m[0]), turn.printed
-    )
-    return Turn(sent=turn.sent, printed=printed)
 
 
 def definition_of(trial: Trial, predicate: str) -> Location | None:

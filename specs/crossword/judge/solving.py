@@ -14,7 +14,6 @@ from .asking import (
     SUITS,
     GridWords,
     QueryRun,
-    as_words,
     listed,
     word_form_for,
     word_list,
@@ -157,10 +156,8 @@ def solves_within(trial: Trial, speed: Speed) -> None:
 def draws(trial: Trial, words: GridWords) -> None:
     """write_crossword/1 prints the program's own crossword of these words, in five rows."""
     require_solvable(words)
-    form = word_form_for(trial, _probe)
-    run = QueryRun(trial, form)
+    run = QueryRun(trial, word_form_for(trial, _probe))
     crossword = require_answer(run, SOLVE, run.ask(_solving(words))).texts["C"]
-    crossword = as_words(crossword) if form.words == "codes" else crossword
     response = run.ask(f"write_crossword({crossword})", limit=PROBE_LIMIT)
     run.require_sound(WRITE, response)
     for grid in printed_grids(response.printed):

@@ -24,6 +24,7 @@ from .hangman import (
     shows_pattern,
     stops_on_no,
     takes_last_guess,
+    tells_families_apart,
     wins,
 )
 from .wordchain import (
@@ -66,6 +67,7 @@ __all__ = [
     "shows_pattern",
     "stops_on_no",
     "takes_last_guess",
+    "tells_families_apart",
     "uses_containers",
     "wins",
 ]

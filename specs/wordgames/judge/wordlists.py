@@ -51,6 +51,13 @@ def _by_length(content: bytes, length: int) -> tuple[str, ...]:
     return tuple(word.decode() for word in content.split() if len(word) == length)
 
 
+def after_guesses(letters: str) -> str:
+    """`after the guess 'w'`, or `after the guesses w, o`."""
+    return (
+        f"after the guesses {', '.join(letters)}" if letters[1:] else f"after the guess {letters!r}"
+    )
+
+
 def listed(words: Sequence[str], most: int = 12) -> str:
     more = f" and {len(words) - most:,} more" if len(words) > most else ""
     return f"the word{'s' * (len(words) != 1)} {', '.join(words[:most])}{more}"

@@ -93,6 +93,11 @@ for _ in range(40):
     print("".join("x" if cell else " " for cell in seq))
     seq = next_state(seq, lambda a, b, c: not a == b == c)
 """
+ASKS = """
+while not 0 <= int(input("Which rule? ")) < 256: pass
+while input("Show it (y/n)? ") != "y": pass
+while not 10 < (rows := int(input("How many generations? "))) < 50: pass
+"""
 FACTORY = "\ndef predicate_factory(n): return lambda a, b, c: n >> 4 * a + 2 * b + c & 1\n"
 
 
@@ -111,11 +116,22 @@ def test_a_passing_picture_is_drawn_in_the_report(seminar):
         (STEP + "import matplotlib" + DRAW, "review"),
         (STEP + "while True: input()" + DRAW, "review"),
         (STEP + "while input('a) help  b) draw: ') != 'b': pass" + DRAW, "pass"),
+        (STEP + ASKS + DRAW.replace("range(40)", "range(rows)"), "pass"),
         (STEP, "fail"),
         (STEP + DRAW.replace("print(", "prnt("), "fail"),
         (STEP.replace("% len(seq)", "") + DRAW, "skipped"),
     ],
-    ids=["pauses", "crash-above", "graphics", "asks", "menu", "silent", "typo", "faulty-step"],
+    ids=[
+        "pauses",
+        "crash-above",
+        "graphics",
+        "asks",
+        "menu",
+        "questions",
+        "silent",
+        "typo",
+        "faulty-step",
+    ],
 )
 def test_programs_that_draw_or_do_not(seminar, code, verdict):
     assert seminar("automaton/picture", code).verdict == verdict

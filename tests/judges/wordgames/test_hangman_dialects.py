@@ -20,7 +20,7 @@ def unusual(checks):
         "taunts warns random-ties dramatic",
         "asks-quit starts-over status-one lists-families",
         "same-settings guesses-first spaced",
-        "lists-few lingers signs",
+        "lists-few lingers signs tallies",
     ],
 )
 def test_a_right_program_passes_however_it_talks(with_quirks, quirks):
@@ -41,6 +41,16 @@ def test_a_right_program_passes_however_it_talks(with_quirks, quirks):
         ("one-place", {"family": "fail", "win": "skipped"}),
         ("misses-free", {"deduct": "fail", "loss": "skipped"}),
         ("no-pattern", {"status": "fail", "family": "review"}),
+        ("two-crash", {"family": "fail"}),
+        (
+            "never-reveals no-reveal",
+            {
+                "status": "fail",
+                "family": "review",
+                "loss": "fail",
+                "win": "fail",
+            },
+        ),
         ("smallest forgets keeps-letters", {"family": "fail", "status": "fail", "replay": "fail"}),
     ],
 )
@@ -52,6 +62,14 @@ def test_faults_that_come_together_are_judged_apart(with_quirks, quirks, expecte
     ("quirks", "check", "verdict", "said"),
     [
         ("range", "length", "fail", "Given 4"),
+        ("at-least-3", "length", "fail", "after the length 2"),
+        ("at-most-25", "length", "fail", "after the length 28"),
+        ("digits-from-0", "family", "fail", "no word fits"),
+        ("digits-from-1", "family", "fail", "no word fits"),
+        ("any-family", "family", "review", "E2"),
+        ("most-letters", "family", "review", "E2"),
+        ("also-loses", "win", "fail", '"You lost!", as it does at a loss'),
+        ("also-sorry", "win", "review", "meant for both"),
         ("accepts-zero", "guesses", "fail", "Given 0"),
         ("misses-free accepts-zero", "guesses", "fail", "Given 0"),
         ("refuses-one", "guesses", "fail", "after 1 guess"),
@@ -80,7 +98,20 @@ def test_faults_that_come_together_are_judged_apart(with_quirks, quirks, expecte
 def test_a_fault_is_named_and_shown(with_quirks, quirks, check, verdict, said):
     result = with_quirks("hangman", quirks, only=[check])[check]
     assert (result.verdict.value, said in result.summary) == (verdict, True), result.summary
-    assert result.evidence.turns
+    assert result.evidence.turns[result.evidence.marked]
+    assert result.evidence.location.path == "evilhangman.cpp"
+
+
+@pytest.mark.parametrize(
+    ("quirks", "failing"),
+    [("guess-crashes", "count"), ("never-reveals misses-free no-counter", "status")],
+)
+def test_the_questions_are_judged_where_no_game_can_be_played(with_quirks, quirks, failing):
+    verdicts = unusual(with_quirks("hangman", f"{quirks} accepts-zero"))
+    failed = {name for name in verdicts if verdicts[name] != "skipped"}
+    assert failed == {"guesses", "text-for-number", failing}
+    assert "review" not in verdicts.values()
+    assert "length" not in verdicts
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The referees' own arithmetic, against brute force."""
+"""The judges' own arithmetic, against brute force."""
 
 import itertools
 import random
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from labgrader.api import shrink
 from specs.wordgames.judge.hangman.families import largest, mask, partition
-from specs.wordgames.judge.hangman.screen import styles_showing
+from specs.wordgames.judge.hangman.pattern import styles_showing
 from specs.wordgames.judge.wordchain.graph import Graph, are_neighbours
 from specs.wordgames.judge.wordchain.reading import Printout
 from specs.wordgames.judge.wordchain.shortest import maze

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specs.wordgames.judge.hangman.families import mask, partition
-from specs.wordgames.judge.hangman.screen import styles_showing
+from specs.wordgames.judge.hangman.pattern import styles_showing
 
 WORDS = st.lists(st.text("abcde", min_size=4, max_size=4), min_size=1, max_size=30)
 LAYOUTS = {

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -16,12 +15,16 @@ from labgrader.api import (
     Fail,
     Figure,
     Lines,
+    Question,
     Review,
+    Search,
     Skip,
     Spec,
     Status,
+    Stop,
     Trial,
     judge,
+    keys_in,
     plural,
     python_of,
     raise_syntax_error,
@@ -32,7 +35,13 @@ from .predicates import FACTORY, factory_is_faulty
 from .reading import Generations, best_run
 
 _GRAPHICS = re.compile(r"\b(matplotlib|turtle|tkinter|pygame|PIL|curses)\b|\\(033|x1b)\[4")
-_MENU_CHOICE = re.compile(r"(?:^|[\s(\[])(\w) ?[).:=\]-]\s", re.MULTILINE)
+_QUESTIONS = (
+    Question("rule", "126", "rule|regel", required=False),
+    Question("width", "80", "width|wide|cells|columns|length|size|bredd|celler", required=False),
+)
+_ROWS = "generation|rows|steps|lines|iteration|rader|steg"
+_MOST_KEYS, _MOST_ROUTES = 6, 16
+_CALL = rf"(?<!def )\b{stepping.NAME}\("
 _MOST_PROGRAMS = 6
 _SPARE_PROMPTS = 10
 _MOST_TEXT = 30_000
@@ -91,29 +100,42 @@ def _importing(paths: list[str]) -> str:
 
 
 def _attempts(trial: Trial, path: str, settings: Picture) -> Iterator[_Drawing]:
-    """A run for each reply, and then for each choice in a menu at the start."""
+    """A run for each reply, and then for each way past its menus and questions."""
     for reply in settings.replies:
-        drawing = _draw(trial, path, (reply, reply), settings.generations)
+        drawing = _draw(trial, path, [reply], settings.generations)
         yield drawing
         if len(drawing.evidence.turns) == 1:
             return
-    choices = _MENU_CHOICE.findall(drawing.evidence.turns[0].printed[-1000:])
-    for replies in itertools.product(list(dict.fromkeys(choices))[:5], settings.replies[:2]):
-        yield _draw(trial, path, replies, settings.generations)
+    questions = [*_QUESTIONS, Question("rows", str(settings.generations), _ROWS, required=False)]
+    search = Search(
+        lambda: trial.program.start(trial.files, [path]),
+        questions,
+        extra=keys_in(drawing.evidence.turns[0].printed)[:_MOST_KEYS],
+        runs=_MOST_ROUTES,
+    )
+    for route, session in search:
+        rest = settings.replies[:2] if session.status.waiting else settings.replies[:1]
+        for reply in rest if route.steps else ():
+            yield _draw(trial, path, [*route.lines(), reply], settings.generations)
 
 
-def _draw(trial: Trial, path: str, replies: tuple[str, str], generations: int) -> _Drawing:
-    """`replies`: to the first prompt, and to all later ones."""
+def _draw(trial: Trial, path: str, lines: Sequence[str], generations: int) -> _Drawing:
+    """What a run draws. The last of `lines` also answers every later prompt."""
     session = trial.program.start(trial.files, [path])
     texts = [session.opening.text]
     while session.status.waiting and len(texts) < generations + _SPARE_PROMPTS:
         texts[-1] = texts[-1][: texts[-1].rfind("\n") + 1]  # the prompt is no row
-        texts.append(session.send(replies[len(texts) > 1]).text)
+        texts.append(session.send(lines[min(len(texts), len(lines)) - 1]).text)
         if texts[-1].count("\n") >= generations - 1:  # a menu need not draw it again and again
             run = best_run("".join(texts), generations)
             if (run and len(run.rows) == generations) or sum(map(len, texts)) > _MOST_TEXT:
                 break
     printed, evidence = "".join(texts), trial.program.explain(session.evidence())
+    if evidence.location is None and (call := re.search(_CALL, trial.program.bundle.text(path))):
+        line = call.string.count("\n", 0, call.start()) + 1
+        evidence = evidence.model_copy(
+            update={"location": trial.program.bundle.location(path, line)}
+        )
     return _Drawing(path, printed, best_run(printed, generations), session.status, evidence)
 
 
@@ -136,7 +158,7 @@ def _accept(trial: Trial, drawing: _Drawing) -> None:
             evidence=shown,
         )
     if drawing.status.broke:
-        place = drawing.evidence.location
+        place = drawing.evidence.location if drawing.status.stop is Stop.CRASHED else None
         at = f" at line {place.line}" if place else ""
         trial.note(f"After the picture, {drawing.path} {drawing.status}{at}.")
     trial.show(shown)

@@ -89,7 +89,7 @@ def writes_rule(trial: Trial, rule: Rule) -> None:
         raise_syntax_error(trial, _THREE_ARGUMENTS)
     if not attempts:
         raise _missing(trial, f"No function of three arguments is rule {rule}.", "no predicate")
-    nearest, wrong = min(attempts, key=lambda attempt: _distance(*attempt, rule))
+    nearest, wrong = min(attempts, key=lambda attempt: _distance(rule, *attempt))
     if made:
         raise Review(
             f"{made.name} is rule {rule}, but another function made it, and {nearest} is not. "
@@ -110,7 +110,7 @@ def _numbers_of(text: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"(?<!\d)\d{1,3}(?!\d)", text)]
 
 
-def _distance(function: Candidate, wrong: list[Cells] | None, rule: int) -> tuple[bool, bool, int]:
+def _distance(rule: int, function: Candidate, wrong: list[Cells] | None) -> tuple[bool, bool, int]:
     """For ranking attempts: one that names the rule comes first, then the one least wrong."""
     is_named, is_told = (rule in _numbers_of(text) for text in (function.name, function.source))
     return not is_named, not is_told, len(wrong or NEIGHBOURHOODS)

@@ -7,19 +7,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from labgrader.api import Evidence, Fail, Review, Spec, Trial, judge, plural
+from labgrader.api import (
+    Evidence,
+    Fail,
+    Question,
+    Review,
+    Route,
+    Spec,
+    Trial,
+    judge,
+    plural,
+    prompts,
+    side_by_side,
+)
 
-from ..wordlists import as_file, listed, spare_words
-from . import prompts
-from .learning import table_for
-from .prompts import GUESSES, LENGTH, NO, YES
-from .screen import named, numbers_on, words_in
-from .table import TWINS, Referee
+from ..source import leads_to, statement_with
+from ..wordlists import after_guesses, as_file, listed, spare_words
+from .game import Player
+from .learning import player_for
+from .screen import asks_choice, counts_in, named, words_in
 
+_OFFER = statement_with(
+    r'"[^"]*\b(see|show|display|remaining|debug|visa|kvar|återstå)[^"]*\b(word|ord)'
+)
+_COUNT = statement_with(r"(cout|printf)[^;]*\b\w*(word|ord|list|fam|dict)\w*(\.|->)size\(")
+_HIDING = "hide|hidden|secret|without|fair|dölj|göm|hemlig|utan"
 _GUESSES = "wof"
 
 
-def crowd(sizes: Sequence[int] = (31, 43, 37, 47)) -> list[str]:
+def split_words(sizes: Sequence[int] = (31, 43, 37, 47)) -> list[str]:
     """Words that `w` (a miss), `o` (a hit) and `f` (a miss) each split in two.
 
     By default every family's size is above any other number that a game shows.
@@ -30,10 +46,10 @@ def crowd(sizes: Sequence[int] = (31, 43, 37, 47)) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class _Display:
     """What one way of answering the set-up makes the program show."""
 
-    table: Referee
+    player: Player
     answer: str
     counts: int  # how many numbers near the family's size it shows after every guess
     lists: bool
@@ -41,15 +57,16 @@ class Sighting:
     evidence: Evidence
 
 
-def _look(table: Referee, answer: str) -> Sighting | None:
-    game = table.seat(crowd())
-    game.answer(table.dialect.setup, table.brief)
+def _look(player: Player, answer: str) -> _Display | None:
+    """What the program shows to tthese player, or None if these answers lead to no game."""
+    game = player.start(split_words())
+    game.answer(player.interface.route, player.brief)
     near, lists, prose = [], False, set()
     for letter in _GUESSES:
-        move = game.guess(letter, table.brief + 1)
-        if not game.running or (table.dialect.style and letter == "o" and not move.fits):
+        move = game.guess(letter, player.brief + 1)
+        if not game.running or (player.interface.style and letter == "o" and not move.fits):
             return None
-        numbers = [n for n in numbers_on(move.text) if n not in table.dialect.fixed_numbers]
+        numbers = [n for n in counts_in(move.text) if n not in player.interface.fixed_numbers]
         sizes = (*map(len, move.families.values()), len(move.before), len(game.words))
         if move.pattern is None:
             game.possible = max(move.families.values(), key=len)
@@ -57,39 +74,39 @@ def _look(table: Referee, answer: str) -> Sighting | None:
         lists |= len(named(move.text, game.words)) > 2
         prose |= set(words_in(move.text, _GUESSES)).difference(game.words)
     # A refused answer makes the first guess go astray.
-    if game.looks_over and not lists and prompts.subject(game.last.text) == "choice":
+    if game.looks_over and not lists and asks_choice(game.last.text):
         return None
-    return Sighting(table, answer, min(near), lists, frozenset(prose), game.session.evidence())
+    return _Display(
+        player, answer, min(near), lists, frozenset(prose), game.evidence(game.moves[0])
+    )
 
 
-def _alternatives(table: Referee) -> list[tuple[str, str, Referee]]:
-    """Each other way to answer one question: the question, the answer, and its table."""
-    dialect = table.dialect
-    ways: list[tuple[int, str, str, Referee]] = []
-    if dialect.interlude:
-        asked, usual = dialect.interlude
-        for answer in YES[:5]:
-            setup = [answer if given == usual else given for given in dialect.setup]
-            ways.append((-1, " ".join(asked), answer, table.answering(setup, (asked, answer))))
-    for at, (given, question) in enumerate(zip(dialect.setup, dialect.questions, strict=True)):
-        answers = dict.fromkeys([*prompts.answers(question, YES), *NO[:4], "2"])
-        for order, answer in enumerate(() if given in (LENGTH, GUESSES) else answers):
-            setup = [*dialect.setup[:at], answer, *dialect.setup[at + 1 :]]
-            ways += [(order, question, answer, table.answering(setup))] if answer != given else []
-    return [way[1:] for way in sorted(ways, key=lambda way: way[0])]
+def _alternatives(player: Player) -> list[tuple[str, str, Player]]:
+    """Each other way to answer one question: the question, the answer, and who gives it."""
+    route, ways = player.interface.route, []
+    if player.interface.interlude:
+        asked, usual = player.interface.interlude
+        for answer in prompts.YES[:5]:
+            steps = tuple(answer if step == usual else step for step in route.steps)
+            other = player.answering(Route(steps, route.asked), (asked, answer))
+            ways.append((" ".join(asked), answer, other))
+    others = dict.fromkeys(
+        route.other_answers(prompts.YES) + route.other_answers([*prompts.NO[:4], "2"])
+    )
+    return ways + [(route.asked[at], a, player.answering(route.instead(at, a))) for at, a in others]
 
 
-def _find_option(table: Referee) -> tuple[Sighting, Sighting | None]:
+def _find_option(player: Player) -> tuple[_Display, _Display | None]:
     """The run as learned, and the run with another answer that shows the most."""
-    given = [answer for answer in table.dialect.setup if answer not in (LENGTH, GUESSES)]
-    usual = _look(table, given[-1] if given else "")
+    given = [step for step in player.interface.route.steps if not isinstance(step, Question)]
+    usual = _look(player, given[-1] if given else "")
     if usual is None:
         raise Review("The game could not be followed on 158 words.", cause="cannot be followed")
     differing = None
-    for question, answer, other_table in _alternatives(table):
+    for question, answer, other_player in _alternatives(player):
         if differing and differing.lists and answer not in prompts.offered(question):
             continue
-        other = _look(other_table, answer)
+        other = _look(other_player, answer)
         if other and other.counts != usual.counts:
             return usual, other
         if other and not (differing and differing.lists):
@@ -98,24 +115,27 @@ def _find_option(table: Referee) -> tuple[Sighting, Sighting | None]:
     return usual, differing
 
 
-def count_table(table: Referee) -> Referee | None:
-    """A table at which the program shows the count, if it ever does."""
-    runs = table.trial.shared("count option", lambda: _find_option(table))
+def counting_player(player: Player) -> Player | None:
+    """A player to whom the program shows the count, if it ever does."""
+    runs = player.trial.shared("count option", lambda: _find_option(player))
     most = max(filter(None, runs), key=lambda run: run.counts)
     if not most.counts:
         return None
-    shown = Referee(table.trial, most.table.dialect)
+    shown = Player(player.trial, most.player.interface)
     # Some list the words only when they are few.
-    lists = table.trial.shared("lists few", lambda: named(shown.new_game().miss().text, TWINS))
-    return replace(shown, dialect=replace(shown.dialect, lists_words=most.lists or bool(lists)))
+    lists = player.trial.shared(
+        "lists few", lambda: named(shown.new_game().miss().text, shown.interface.words)
+    )
+    return replace(shown, interface=replace(shown.interface, lists_words=most.lists or bool(lists)))
 
 
 @judge
+@leads_to(_OFFER, _COUNT)
 def offers_count(trial: Trial) -> None:
     """One answer in the set-up shows the number of remaining words each turn, and another not."""
-    table = table_for(trial)
-    usual, other = trial.shared("count option", lambda: _find_option(table))
-    questions = [question for question, _, _ in _alternatives(table)]
+    player = player_for(trial)
+    usual, other = trial.shared("count option", lambda: _find_option(player))
+    questions = [question for question, _, _ in _alternatives(player)]
     if other and other.counts != usual.counts:
         if usual.counts and other.counts:
             quiet = min(usual, other, key=lambda run: run.counts)
@@ -123,23 +143,26 @@ def offers_count(trial: Trial) -> None:
                 f"The option works, but after the answer {quiet.answer!r} another line still "
                 "gives away the number of words. Is that debugging output acceptable?",
                 cause="other output gives the count away",
-                evidence=quiet.evidence,
+                evidence=_both(quiet, other if quiet is usual else usual),
             )
-        swapped = usual.counts and usual.answer in NO[:3] and other.answer in YES[:4]
-        if swapped and not any(map(prompts.speaks_of_hiding, questions)):
+        swapped = (
+            usual.counts and usual.answer in prompts.NO[:3] and other.answer in prompts.YES[:4]
+        )
+        if swapped and not any(prompts.mentions(prompts.ending(q, 2), _HIDING) for q in questions):
             raise Review(
                 f"It shows the number of words after the answer {usual.answer!r}, and not after "
                 f"{other.answer!r}. Is its question put the other way round?",
                 cause="yes and no seem swapped",
-                evidence=usual.evidence,
+                evidence=_both(usual, other),
             )
         return
     if usual.counts:
         how = "whatever is answered" if questions else "without asking"
         summary = f"It shows the number of remaining words every turn, {how}."
-        raise Fail(summary, cause="always shows the count", evidence=usual.evidence)
+        evidence = _both(usual, other) if other else usual.evidence
+        raise Fail(summary, cause="always shows the count", evidence=evidence)
     if listing := next((run for run in (other, usual) if run and run.lists), None):
-        small = Referee(trial, listing.table.dialect).new_game(crowd((1, 1, 1, 3)))
+        small = Player(trial, listing.player.interface).new_game(split_words((1, 1, 1, 3)))
         small.play(_GUESSES[0])
         raise Fail(
             "It lists the remaining words themselves, but never shows their number.",
@@ -148,11 +171,16 @@ def offers_count(trial: Trial) -> None:
     if not questions:
         summary = "It never asks whether to show the number of remaining words."
         raise Fail(summary, cause="the count is not offered", evidence=usual.evidence)
-    if other is None and not any(map(prompts.offers_yes_and_no, questions)):
+    if other is None and not any(map(prompts.offers_opposites, questions)):
         summary = "No answer that was tried made it show the number of words. Which one does?"
         raise Review(summary, cause="no answer shows the count", evidence=usual.evidence)
-    said_yes = other.table if other else _alternatives(table)[0][2]
-    _require_counts(Referee(trial, said_yes.dialect), crowd(), _GUESSES)
+    said_yes = other.player if other else _alternatives(player)[0][2]
+    _require_counts(Player(trial, said_yes.interface), split_words(), _GUESSES)
+
+
+def _both(run: _Display, other: _Display) -> Evidence:
+    captions = [f"After the answer {each.answer!r}" for each in (run, other)]
+    return side_by_side(run.evidence, captions[0], other.evidence, captions[1], run.evidence.marked)
 
 
 class Counted(Spec):
@@ -163,36 +191,37 @@ class Counted(Spec):
 
 
 @judge
+@leads_to(_COUNT, _OFFER)
 def counts_words(trial: Trial, counted: Counted) -> None:
     """When asked for, the number shown equals the family's size after every guess."""
-    table = count_table(table_for(trial))
-    if table is None:
+    player = counting_player(player_for(trial))
+    if player is None:
         return  # `offers_count` has said why
-    words = crowd(counted.sizes)
+    words = split_words(counted.sizes)
     if counted.edge is None:
-        _require_counts(table, words, _GUESSES)
+        _require_counts(player, words, _GUESSES)
     else:
         spare = spare_words(words)[counted.edge == "first"]
-        _require_counts(table, words, "g", as_file([*words, spare]), counted.edge)
+        _require_counts(player, words, "g", as_file([*words, spare]), counted.edge)
 
 
 def _require_counts(
-    table: Referee,
+    player: Player,
     words: Sequence[str],
     letters: str,
     file: dict[str, bytes] | None = None,
     edge: str | None = None,
 ) -> None:
-    game = table.new_game(words, file=file)
+    game = player.new_game(words, file=file)
     for letter in letters:
         move = game.guess(letter)
         if (
             not game.running
             or not game.possible
-            or (edge and table.dialect.style and not move.fits)
+            or (edge and player.interface.style and not move.fits)
         ):
             return  # another check's matter
-        numbers = set(numbers_on(move.text))
+        numbers = set(counts_in(move.text))
         if move.pattern is None:  # then the number itself says which family was kept
             kept = max(move.families.values(), key=lambda kin: (len(kin) in numbers, len(kin)))
             game.possible = kept
@@ -200,13 +229,16 @@ def _require_counts(
         if size in numbers:
             continue
         others = (
-            numbers - table.dialect.fixed_numbers - set(range(game.guesses - 3, game.guesses + 1))
+            numbers
+            - player.interface.fixed_numbers
+            - set(range(game.guesses - 3, game.guesses + 1))
         )
         nearest = min(others, key=lambda number: abs(number - size), default=None)
         shown = "no such number" if nearest is None else nearest
         why = f" Is the dictionary's {edge} word read exactly once?" if edge else ""
         raise Fail(
-            f"With {listed(words, 8)}, {plural(size, 'word')} fitted {game.pattern} after "
-            f"{', '.join(game.guessed)}, but it showed {shown}.{why}",
+            f"With {listed(words, 8)}, {plural(size, 'word')} fitted {game.pattern} "
+            f"{after_guesses(game.guessed)}, but it showed {shown}.{why}",
             cause=f"miscounts the dictionary's {edge} word" if edge else "shows a wrong count",
+            evidence=game.evidence(),
         )

@@ -6,37 +6,50 @@ sensible weighting could want it, or where no word fits what was shown. Otherwis
 
 from __future__ import annotations
 
-import itertools
 import random
-import re
-import time
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
 
 from labgrader.api import Fail, Review, Skip, Spec, Trial, judge, plural, shrink
 
-from ..wordlists import Tokens, Words, listed
+from ..source import function_with, leads_to
+from ..wordlists import Tokens, Words, after_guesses, listed
 from .families import largest
-from .learning import table_for
-from .refusals import takes_guesses, takes_length
-from .table import TWINS, Game, Move, Referee
+from .game import TWINS, Game, Move, Player
+from .learning import player_for
+from .questions import takes_guesses, takes_length
 
-_DRAWS_LOTS = re.compile(r"\b(s?rand|shuffle|random_\w+|mt19937\w*)\b")
+FAMILIES = function_with(
+    "famil|partition|largest|biggest|split|group|dela",
+    r"\w\s*\[[^;]*\]\s*\.\s*(push_back|insert)|map\s*<[^;({]*>\s*\w+\s*;",
+)
 
 
-def readable_table(trial: Trial) -> Referee:
-    table = table_for(trial)
-    if table.dialect.style is None:
-        table.new_game().play("ow")
+Pair = Annotated[Tokens, Field(min_length=2, max_length=2)]
+
+
+def readable_player(trial: Trial) -> Player:
+    """A player who can read the pattern. Raises the finding that stands in the way."""
+    player = player_for(trial)
+    if player.interface.words != TWINS:
+        game = replace(player, interface=replace(player.interface, words=TWINS)).new_game()
+        follow(game, "owk")
+    if player.interface.style is None:
+        player.new_game().play("ow")
         summary = "Its pattern could not be read, so neither could the family that it keeps."
         raise Review(summary, cause="unreadable pattern")
-    if table.dialect.style.one_place:
-        table.new_game().guess("o")
+    if player.interface.drawing.drops_repeats:
+        player.new_game().guess("o")
         raise Fail(
-            f"With {listed(TWINS)}, after 'o' it showed {table.dialect.style.drawn('-oo---', 'o')}"
-            ", not -oo---. A family is told by every place of the letter.",
+            f"With {listed(player.interface.words)}, after 'o' it showed "
+            f"{player.interface.drawing.of('-oo---', 'o')}, not -oo---. A family is told by "
+            "every place of the letter.",
             cause="a repeated letter is shown in one place only",
         )
-    return table
+    return player
 
 
 def require_honest(game: Game, move: Move) -> None:
@@ -44,9 +57,11 @@ def require_honest(game: Game, move: Move) -> None:
     game.require_unbroken()
     if move.pattern is not None and not move.fits:
         raise Fail(
-            f"With {listed(game.words)}, after the guesses {', '.join(game.guessed)} it showed "
-            f"{move.pattern}, which no word fits. The words that it kept were not one family.",
+            f"With {listed(game.words)}, {after_guesses(game.guessed)} it showed "
+            f"{move.pattern}, which no word fits. Keep only the words that have the letter in "
+            "exactly the places shown.",
             cause="the words kept are not exactly one family",
+            evidence=game.evidence(move),
         )
 
 
@@ -76,40 +91,43 @@ def describe(words: Sequence[str], move: Move) -> str:
     best = largest(move.families, move.letter)
     kept = plural(len(move.families[move.pattern or ""]), "word")
     return (
-        f"With {listed(words)}, after {move.letter!r} you kept {move.pattern} ({kept}), "
-        f"but {best} has {len(move.families[best]):,}."
+        f"With {listed(words)}, after {move.letter!r} you kept the family {move.pattern} ({kept}), "
+        f"but the family {best} has {len(move.families[best]):,}."
     )
 
 
-def doubt(words: Sequence[str], move: Move, guesses: int) -> Review:
+def doubt(game: Game, move: Move) -> Review:
+    """The finding for a smaller family that may have been kept on purpose."""
+    guesses = plural(game.guesses, "guess", "guesses")
     return Review(
-        f"{describe(words, move)} (The game had {plural(guesses, 'guess', 'guesses')}.) That may "
-        "be a fault, or a weighting for the extension E2: look at how the family is chosen.",
+        f"{describe(game.words, move)} (The game had {guesses}.) That may be a fault, or a "
+        "weighting for the extension E2: look at how the family is chosen.",
         cause="keeps a smaller family, perhaps by weighting",
+        evidence=game.evidence(move),
     )
 
 
-def referee(table: Referee, words: Sequence[str], letters: Sequence[str], guesses: int) -> None:
+def _judge_game(player: Player, words: Sequence[str], letters: Sequence[str], guesses: int) -> None:
     """Play one game, and make whatever is wrong with it small."""
 
-    def outcome(some: Sequence[str]) -> Fail | Move | None:
+    def outcome(some: Sequence[str]) -> Fail | Review | None:
+        nonlocal letters
+        game = player.new_game(some, guesses)
         try:
-            return follow(table.new_game(some, guesses), letters)
+            move = follow(game, letters)
         except Fail as fail:
             return fail
+        if move and some is words:
+            letters = letters[: letters.index(move.letter) + 1]
+        return doubt(game, move) if move else None
 
     found = outcome(words)
     if found is None:
         return
     if isinstance(found, Fail) and found.status and found.status.timed_out:
         raise found
-    if isinstance(found, Move):
-        letters = letters[: letters.index(found.letter) + 1]
     fewer = shrink(sorted(words), lambda some: type(outcome(some)) is type(found), tries=30)
-    again = outcome(fewer)
-    if again is None:  # it plays differently each time
-        fewer, again = list(words), outcome(words) or found
-    raise again if isinstance(again, Fail) else doubt(fewer, again, guesses)
+    raise outcome(fewer) or found  # it may play differently each time
 
 
 class Example(Spec):
@@ -120,31 +138,52 @@ class Example(Spec):
 
 
 @judge
+@leads_to(FAMILIES)
 def keeps_largest(trial: Trial, example: Example) -> None:
     """In this game a largest family is kept after each guess."""
-    table = readable_table(trial)
-    if example.guesses is None or takes_guesses(table, example.guesses):
-        referee(table, example.words, example.guess, example.guesses or table.dialect.roomy)
+    player = readable_player(trial)
+    if example.guesses is None or takes_guesses(player, example.guesses):
+        _judge_game(
+            player, example.words, example.guess, example.guesses or player.interface.plenty
+        )
 
 
 @judge
+@leads_to(FAMILIES)
 def keeps_one_family(trial: Trial, patterns: Tokens) -> None:
     """Of three families that these patterns of `e` name, no word of the other two is kept.
 
     Each has a marker letter that only the others' words hold. If they were kept, they are the
     majority, and guessing the marker shows it.
     """
-    table, markers = readable_table(trial), "klm"
+    player, markers = readable_player(trial), "klm"
     words = [
         pattern.replace("-", "s") + markers.replace(marker, "t") + ending
         for pattern, marker, size in zip(patterns, markers, (3, 2, 2), strict=True)
         for ending in "bcd"[:size]
     ]
-    game = table.new_game(words)
+    game = player.new_game(words)
     require_honest(game, game.guess("e"))
     for marker in markers:
         if game.running and not any(marker in word for word in game.possible):
             require_honest(game, game.guess(marker))
+
+
+@judge
+@leads_to(FAMILIES)
+def tells_families_apart(trial: Trial, patterns: Pair) -> None:
+    """Two families that these patterns of `e` name are not taken for one.
+
+    Each has a marker letter that splits it in two, and that the other's words hold in one place.
+    If those were kept too, they are the largest family when the marker is guessed.
+    """
+    player, (one, other) = readable_player(trial), (p.replace("-", "s") for p in patterns)
+    words = [f"{one}tklt", f"{one}ttlt", f"{other}kttl", f"{other}kttt"]
+    if not takes_length(player, len(words[0])):
+        raise Skip(f"Not judged until it accepts the length {len(words[0])}.")
+    game = player.new_game(words)
+    require_honest(game, game.guess("e"))
+    require_honest(game, game.guess("k" if words[0] in game.possible else "l"))
 
 
 class RandomGames(Spec):
@@ -161,65 +200,12 @@ def random_words(source: random.Random, count: int) -> tuple[list[str], list[str
 
 
 @judge
+@leads_to(FAMILIES)
 def random_games(trial: Trial, plan: RandomGames) -> None:
     """Seeded games on small dictionaries, followed guess by guess."""
-    table = readable_table(trial)
-    if plan.guesses and not takes_guesses(table, plan.guesses):
+    player = readable_player(trial)
+    if plan.guesses and not takes_guesses(player, plan.guesses):
         return
     for _ in range(plan.games):
         words, letters = random_words(trial.random, trial.random.randint(12, 40))
-        referee(table, words, letters, plan.guesses or table.dialect.roomy)
-
-
-class Sizes(Spec):
-    sizes: Tokens
-    """Of families that each show `e` in one place. Each in turn is the largest."""
-    length: int = 6
-    after_hit: bool = False
-    """Make another guess first."""
-    twice: bool = False
-    """All the words also share an earlier `e`."""
-
-
-def ranked_words(sizes: Sequence[int], length: int, letters: str) -> list[str]:
-    """Families with `e` in one place each, where a larger one holds all that a smaller one does."""
-    width = next(width for width in range(1, 6) if len(letters) ** width >= max(sizes))
-    endings = ["".join(ending) for ending in itertools.product(letters, repeat=width)]
-    lead = "s" * (length - len(sizes) - width - 1)
-    return [
-        f"{lead}o{'s' * place}e{'s' * (len(sizes) - place - 1)}{ending}"
-        for place, size in enumerate(sizes)
-        for ending in endings[:size]
-    ]
-
-
-@judge
-def prefers_size(trial: Trial, plan: Sizes) -> None:
-    """Of families that differ in nothing but size and place, the largest is kept."""
-    table, sizes = readable_table(trial), [int(size) for size in plan.sizes]
-    if not takes_length(table, plan.length):
-        raise Skip(f"Not run, because the length {plan.length} is refused: see hangman/length.")
-    letters = "oe" if plan.after_hit else "e"
-
-    def smaller(order: Sequence[int], fillers: str) -> tuple[list[str], Move | None]:
-        words = ranked_words(order, plan.length, fillers)
-        if plan.twice:
-            words = [word.replace("o", "e") for word in words]
-        return words, follow(table.new_game(words), letters)
-
-    for order in sorted(set(itertools.permutations(sizes))):
-        # The larger families' extra words have rarer letters at first, and then commoner ones,
-        # so that a weighting by letters prefers the largest family in one of the two.
-        words, move = smaller(order, "tnrldcmpbvkxzq")
-        if move is None:
-            continue
-        bundle = trial.program.bundle
-        draws_lots = any(_DRAWS_LOTS.search(bundle.text(path)) for path in bundle.files)
-        for _ in range(4):
-            time.sleep(draws_lots)  # a clock that seeds it must have moved on
-            other_words, again = smaller(order, "qzxkvbpmcdlrnt")
-            if again is None or again.pattern != move.pattern:
-                smaller(order, "tnrldcmpbvkxzq")
-                raise doubt(words, move, table.dialect.roomy)
-        assert again is not None
-        raise Fail(describe(other_words, again), cause="a smaller family is kept")
+        _judge_game(player, words, letters, plan.guesses or player.interface.plenty)

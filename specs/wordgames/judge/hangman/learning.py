@@ -1,247 +1,248 @@
-"""Finding, by experiment, the answers that take a program from its start to a game."""
+"""What counts as a game of hangman, for the search that looks for the way into one."""
 
 from __future__ import annotations
 
-import heapq
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from labgrader.api import Review, Trial, Unusable
+from labgrader.api import (
+    Fail,
+    Question,
+    Review,
+    Route,
+    Search,
+    Session,
+    Skip,
+    Trial,
+    Unusable,
+    prompts,
+    subject_of,
+)
 
 from ..wordlists import DICTIONARY, full_list
-from . import prompts
-from .prompts import GUESSES, LENGTH, NO, YES
-from .screen import last_words, numbers_on, styles_showing, words_in
-from .table import TWINS, Dialect, Game, Move, Referee
+from .describing import described, ignored_word
+from .game import GUESSES, LENGTH, TWINS, Game, Interface, Player
+from .pattern import Drawing, styles_showing
+from .screen import asks_choice, counts_in, prompt_in
 
-_ROOMY = (17, 9)  # neither is the length of a word at the table
-_MOST_RUNS = (160, 40)
-_LONGEST_SETUP = 8
-_BRIEF = 0.12
+_WORDS = {
+    LENGTH: "len|long|längd|langd|lång|ordl|wordl|letters|characters|bokstäver|tecken|size",
+    GUESSES: "guesses|tries|attempts|lives|chances|gissningar|felgissn|försök|forsok|liv|chanser",
+}
+_LETTER, _NO_LETTER = "letter|guess|char|bokstav|giss|tecken", "want|would|words|vill|antal"
+_PLENTY, _FEWER = 17, 9  # guesses; some programs set a limit. Neither is a word's length here
+_OTHER_WORDS = (("bookie", "hookie", "rookie"), ("bookie",))
+_HITS = {"o": "-oo---", "k": "-ook--"}
+_BRIEF = 0.12  # seconds for an answer, besides the time to start
+_WEAKLY_TRIED = 12  # routes
+_OTHER_ANSWERS = 16
 
-Setup = tuple[str, ...]
+Test = Callable[[Game], Interface | None]
 
 
-def table_for(trial: Trial) -> Referee:
-    return Referee(trial, trial.shared("dialect", lambda: _Learner(trial).learn()))
+@dataclass(frozen=True)
+class Learnt:
+    interface: Interface
+    no_game: Fail | Review | None = None  # why only its questions can be judged
+
+
+def learnt(trial: Trial) -> Learnt:
+    """How the program talks. Raises Unusable or Review if not even its questions are found."""
+    return trial.shared("interface", lambda: _Learner(trial).learn())
+
+
+def player_for(trial: Trial) -> Player:
+    """A player who can reach a game. Raises a finding if none can."""
+    found = learnt(trial)
+    if isinstance(found.no_game, Unusable | Review):
+        raise found.no_game
+    if found.no_game:
+        raise Skip("Not judged until it shows which letters are found.")
+    return Player(trial, found.interface)
 
 
 class _Learner:
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
-        self._complete: list[Dialect] = []  # tried set-ups that gave both numbers, likeliest first
+        self._tried: list[Interface] = []  # that answered both questions, the likeliest first
+        # Those that follow its prompts' own words, and whether the program then stopped.
+        self._by_words: list[tuple[bool, Interface]] = []
         self._cpu = _BRIEF
 
-    def learn(self) -> Dialect:
-        opening = self._seat(Dialect((), _ROOMY[0])).session.opening
+    def learn(self) -> Learnt:
+        opening = self._start(Interface(Route(), _PLENTY)).session.opening
         self._cpu += 3 * opening.cpu
-        if opening.status.waiting:
-            for roomy, runs in zip(_ROOMY, _MOST_RUNS, strict=True):
-                if found := self._search(roomy, runs) or self._try_orders(roomy):
-                    return self._quietest(self._shortest(found, self._shows_hits))
-            # Weaker signs of a game, for a program that plays it badly or draws it oddly.
-            for works in (self._shows_first_hit, self._shows_one_place, self._loses_on_time):
-                if found := next(filter(None, map(works, self._complete[:12])), None):
-                    return self._quietest(self._shortest(found, works))
-        raise self._give_up()
+        if not opening.status.waiting:
+            raise self._no_game(Interface(Route(), _FEWER))
+        searches = [self._search(_PLENTY, 120, True), self._search(_FEWER, 40, False)]
+        for game in self._games(searches):
+            if found := self._shows_hits(game):
+                return self._settled(found, self._shows_hits)
+        by_words = min(self._by_words, key=lambda pair: pair[0], default=(True, None))[1]
+        likeliest = [*filter(None, [by_words]), *self._tried[:_WEAKLY_TRIED]]
+        for words, tried in itertools.product(_OTHER_WORDS, likeliest[:3]):
+            if found := self._shows_hits(self._begin(replace(tried, words=words))):
+                return self._settled(found, self._shows_hits)
+        for test, tried in itertools.product(
+            (self._shows_first_hit, self._counts_misses), likeliest
+        ):
+            if found := test(self._begin(tried)):
+                return self._settled(found, test)
+        if by_words is None:
+            raise searches[0][1].review("a game that could be followed")
+        no_game = self._no_game(by_words)
+        if GUESSES not in by_words.route.questions:
+            raise no_game
+        return Learnt(by_words, no_game)
 
-    def _seat(self, dialect: Dialect) -> Game:
-        return Referee(self._trial, dialect).seat(TWINS)
+    def _start(self, interface: Interface) -> Game:
+        return Player(self._trial, interface).start()
 
-    def _begin(self, dialect: Dialect) -> Game:
-        game = self._seat(dialect)
-        game.answer(dialect.setup, self._cpu)
-        return game
+    def _begin(self, interface: Interface) -> Game:
+        return self._start(interface).answer(interface.route, self._cpu)
 
-    def _search(self, roomy: int, runs: int) -> Dialect | None:
-        """Best first: the prompts say what is likely, and only a played game says what is so."""
-        queue: list[tuple[float, Setup, tuple[str, ...]]] = [(0, (), ())]
-        seen: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()
-        for _ in range(runs):
-            if not queue:
-                break
-            cost, setup, asked_before = heapq.heappop(queue)
-            dialect = Dialect(setup, roomy)
-            game = self._begin(dialect)
-            if not game.running:
-                continue
-            text = game.last.text
-            if LENGTH in setup:
-                if GUESSES in setup:
-                    self._complete.append(dialect)
-                worth_playing = GUESSES in setup or prompts.subject(text) != GUESSES or cost > 2
-                if worth_playing and (found := self._shows_hits(dialect, game)):
-                    return found
-            asked = last_words(text)
-            place = (tuple(step if step in (LENGTH, GUESSES) else "" for step in setup), asked)
-            if asked and asked == asked_before:
-                cost += 6  # refused, most likely
-            elif place in seen:
-                cost += 3 if asked else 1  # another answer has led here already
-            seen.add(place)
-            for extra, answer in _next_answers(text, setup) if len(setup) < _LONGEST_SETUP else ():
-                heapq.heappush(queue, (cost + extra, (*setup, answer), asked))
-        return None
+    def _search(self, plenty: int, runs: int, asks_guesses: bool) -> tuple[int, Search]:
+        def start() -> Session:
+            return self._start(Interface(Route(), plenty)).session
 
-    def _try_orders(self, roomy: int) -> Dialect | None:
-        """With no prompts to go by, a silent refusal misleads the search; so try the usual ways."""
-        orders = (order for no in NO[:5] for order in itertools.permutations((LENGTH, GUESSES, no)))
-        return next(filter(None, (self._shows_hits(Dialect(o, roomy)) for o in orders)), None)
+        questions = [
+            Question(LENGTH, str(len(TWINS[0])), _WORDS[LENGTH]),
+            Question(GUESSES, str(plenty), _WORDS[GUESSES], required=asks_guesses),
+        ]
+        return plenty, Search(
+            start, questions, extra=[DICTIONARY], runs=runs, cpu=self._cpu, past_asides=True
+        )
 
-    def _shows_hits(self, dialect: Dialect, begun: Game | None = None) -> Dialect | None:
-        """Whether a hit, two misses and another hit are each played as the next guess."""
-        game = begun or self._begin(dialect)
-        if any(styles_showing(game.last.text, "-oo---", "o")):
-            return None  # the end of a "no" has spilled into the game
+    def _games(self, searches: list[tuple[int, Search]]) -> Iterator[Game]:
+        """Runs that may stand at a first guess, the likeliest first."""
+        for plenty, search in searches:
+            for route, session in itertools.chain(search, search.plain_orders()):
+                interface = Interface(route, plenty)
+                if _follows_words(route, session):
+                    self._by_words.append((not session.status.waiting, interface))
+                if session.status.waiting and GUESSES in route.questions:
+                    self._tried.append(interface)
+                yield Game(interface, session, TWINS, plenty)
+
+    def _shows_hits(self, game: Game) -> Interface | None:
+        """The interface, if a hit, two misses and another hit are each played as the next guess."""
+        interface = game.interface
+        if not game.running or any(styles_showing(game.last.text, _HITS["o"], "o")):
+            return None  # or the end of a "no" has spilled into the game
         first = game.type("o", self._cpu).text
-        styles = list(styles_showing(first, "-oo---", "o"))
-        asks = game.running and (prompts.subject(first) == "choice" or prompts.is_pause(first))
+        asks = game.running and (asks_choice(first) or prompts.is_pause(first))
+        styles = [
+            replace(style, drawing=drawing)
+            for drawing in Drawing
+            for style in styles_showing(first, drawing.of(_HITS["o"], "o"), "o")
+        ]
         last = [game.type(letter, self._cpu).text for letter in "wfk" if styles][-1:]
         # A question that came only once belongs to the set-up.
-        recurs = len(game.session.turns) > len(dialect.setup) + 7 or not dialect.interlude
+        recurs = len(game.session.turns) > len(interface.route.steps) + 7 or not interface.interlude
         for style in styles if game.running and recurs else ():
-            shown = style.read(last[0], len(TWINS[0]), "owfk", ("-ook--", "---k--"))
-            if shown in ("-ook--", "---k--"):
-                return replace(dialect, style=replace(style, forgets=shown == "---k--"))
-        if asks and not dialect.interlude and GUESSES in dialect.setup and last_words(first):
-            for answer in [""] if prompts.is_pause(first) else prompts.answers(first, NO)[:3]:
-                interlude = (last_words(first), answer)
-                if found := self._shows_hits(replace(dialect, interlude=interlude)):
+            forms = [drawing.of(_HITS["k"], "k") for drawing in Drawing]
+            if style.read(last[0], game.length, "owfk", forms) == style.drawing.of(_HITS["k"], "k"):
+                return replace(interface, style=style)
+        if (
+            asks
+            and not interface.interlude
+            and GUESSES in interface.route.questions
+            and prompt_in(first)
+        ):
+            for answer in (
+                [""] if prompts.is_pause(first) else prompts.answers(first, prompts.NO)[:3]
+            ):
+                asked = replace(interface, interlude=(prompt_in(first), answer))
+                if found := self._shows_hits(self._begin(asked)):
                     return found
         return None
 
-    def _shows_first_hit(self, dialect: Dialect) -> Dialect | None:
-        game = self._begin(dialect)
-        spilled = any(styles_showing(game.last.text, "-oo---", "o"))
-        style = next(styles_showing(game.type("o", self._cpu).text, "-oo---", "o"), None)
+    def _shows_first_hit(self, game: Game) -> Interface | None:
+        """The interface, if one hit is shown and the game goes on: later ones it plays badly."""
+        spilled = any(styles_showing(game.last.text, _HITS["o"], "o"))
+        style = next(styles_showing(game.type("o", self._cpu).text, _HITS["o"], "o"), None)
         goes_on = game.type("w", self._cpu).status.waiting and not game.revealed
-        sound = style and goes_on and not spilled and GUESSES in dialect.setup
-        return replace(dialect, style=style) if sound else None
+        is_sound = style and goes_on and not spilled and GUESSES in game.interface.route.questions
+        return replace(game.interface, style=style) if is_sound else None
 
-    def _shows_one_place(self, dialect: Dialect) -> Dialect | None:
-        """For a program that reveals a repeated letter in one place only."""
-        game = self._begin(dialect)
-        first, *_, last = (game.type(letter, self._cpu).text for letter in "owfk")
-        for side, after_o, after_k in ((1, "-o----", "-o-k--"), (-1, "--o---", "--ok--")):
-            for style in styles_showing(first, after_o, "o"):
-                if style.read(last, len(after_k), "owfk", [after_k]) == after_k:
-                    return replace(dialect, style=replace(style, one_place=side))
-        return None
-
-    def _loses_on_time(self, dialect: Dialect) -> Dialect | None:
-        """For a program whose pattern we cannot read: whether just the last miss reveals a word."""
-        game = self._begin(dialect)
+    def _counts_misses(self, game: Game) -> Interface | None:
+        """The interface, if a number follows the misses, or just the last one reveals a word."""
+        counted = 0
         while game.can_miss and not game.revealed:
-            game.miss()
-        return dialect if game.revealed and len(game.guessed) == dialect.roomy else None
+            shown = set(counts_in(game.miss(self._cpu).text))
+            counted += game.guesses - len(game.moves) in shown - {0}
+        on_time = game.revealed and len(game.moves) == game.guesses
+        return game.interface if on_time or counted == game.guesses - 1 else None
 
-    def _shortest(self, found: Dialect, works: Callable[[Dialect], Dialect | None]) -> Dialect:
-        """Drop answers that were refused, or that spilled into the game."""
-        for at in reversed(range(len(found.setup))):
-            if found.setup[at] != LENGTH:
-                fewer = found.setup[:at] + found.setup[at + 1 :]
-                found = works(replace(found, setup=fewer)) or found
-        return found
-
-    def _quietest(self, dialect: Dialect) -> Dialect:
-        """Prefer answers that do not make it list the words, among which an ending would drown."""
-        described = self._describe(dialect)
-        for at, given in enumerate(dialect.setup if described.lists_words else ()):
-            for answer in prompts.answers(described.questions[at], NO)[:8]:
-                other = replace(
-                    dialect, setup=(*dialect.setup[:at], answer, *dialect.setup[at + 1 :])
-                )
-                works = given not in (LENGTH, GUESSES, answer) and self._shows_hits(other)
-                if works and not (quiet := self._describe(other)).lists_words:
-                    return quiet
-        return described
-
-    def _last_turns(self, dialect: Dialect) -> list[Move]:
-        """The turns down to one guess left, where many warn; if the game is then still on."""
-        game = Referee(self._trial, dialect).seat(TWINS, 4)
-        game.answer(dialect.setup, self._cpu)
-        moves = game.play("wfg")
-        still_on = game.running and not game.revealed and "o" in (game.guess("o").pattern or "")
-        return moves if still_on else []
-
-    def _describe(self, dialect: Dialect) -> Dialect:
-        """Note what an undisturbed game looks like, to know later when one is not."""
-        game = self._seat(dialect)
-        questions, slowest = [], 0.0
-        for answer in dialect.setup:
-            questions.append(game.last.text)
-            game.answer([answer])
-            slowest = max(slowest, game.last.cpu)
-        moves = game.play("wofkg")
-        numbers = [set(numbers_on(move.text)) for move in moves]
-        fixed = set.intersection(*numbers) if numbers else set()
-        near = [[n for n in turn - fixed if 9 <= n <= dialect.roomy] for turn in numbers[::2]]
-        counter = [min(turn) for turn in near if turn]
-        vocabulary = {
-            word for move in moves + self._last_turns(dialect) for word in words_in(move.text)
-        }
-        return replace(
-            dialect,
-            questions=tuple(questions),
-            vocabulary=frozenset(vocabulary.difference(TWINS)),
-            lists_words=not vocabulary.isdisjoint(TWINS),
-            has_counter=len(counter) == 3 and counter[0] > counter[1] > counter[2],
-            fixed_numbers=frozenset(fixed),
-            slowest_answer=slowest,
-        )
-
-    def _give_up(self) -> Unusable | Review:
-        """It is a fail only if the plainest game breaks on the full dictionary too."""
-        stops = []
-        for full in (True, False):
-            words = full_list(self._trial, len(TWINS[0])) if full else TWINS
-            game = Referee(self._trial, Dialect((), _ROOMY[1])).seat(
-                words or TWINS, file={} if full else None
+    def _settled(self, found: Interface, test: Test) -> Learnt:
+        """The interface without answers that were refused, or that spilled into the game."""
+        for at, step in reversed(list(enumerate(found.route.steps))):
+            is_asked = isinstance(step, Question) and (
+                step.name == LENGTH or _asks(found.route, at)
             )
-            understood = _answer_by_wording(game)
-            stops.append(understood and not game.running)
-        status = game.session.status
-        if all(stops):
-            moment = "before a game could be played" if status.broke else "without playing a game"
-            return Unusable(
-                f"The program {status} {moment}.", cause=f"no game: {status}", status=status
+            if not is_asked:
+                found = test(self._begin(replace(found, route=found.route.without(at)))) or found
+        return Learnt(self._quietest(found))
+
+    def _quietest(self, found: Interface) -> Interface:
+        """The interface, with answers after which it lists no words, where there are such."""
+        usual = described(Player(self._trial, found), self._cpu)
+        for at, answer in (
+            usual.route.other_answers(prompts.NO)[:_OTHER_ANSWERS] if usual.lists_words else ()
+        ):
+            other = self._shows_hits(
+                self._begin(replace(found, route=found.route.instead(at, answer)))
             )
-        return Review(
-            "No answers to its questions led to a game that could be followed, with the words "
-            f"{', '.join(TWINS)}. Play it once, and judge by hand.",
-            cause="no game could be reached",
+            if (
+                other
+                and not (quiet := described(Player(self._trial, other), self._cpu)).lists_words
+            ):
+                return quiet
+        return usual
+
+    def _no_game(self, interface: Interface) -> Fail | Review:
+        """A fail if the plainest game breaks on any dictionary, or takes no notice of the word."""
+        player = Player(self._trial, interface)
+        on_full = player.new_game(full_list(self._trial, len(TWINS[0])), file={})
+        on_full.play("owf")
+        game = player.new_game()
+        game.play("owf")
+        status, evidence = game.session.status, game.evidence()
+        if not (on_full.running or game.running):
+            moment = (
+                f"after the guess {game.guessed[-1]!r}" if game.moves else "before a game began"
+            )
+            summary = f"The program {status} {moment}, so no game could be played."
+            return Unusable(summary, cause=f"no game: {status}", status=status, evidence=evidence)
+        if game.running and (fault := ignored_word(player)):
+            return fault
+        summary = "It asks for letters, but the game could not be followed. Play it once."
+        return Review(summary, cause="no game could be reached", evidence=evidence)
+
+
+def _asks(route: Route, at: int) -> bool:
+    """Whether the words before a step suggest the question that it answers."""
+    questions = [Question(name, "", words) for name, words in _WORDS.items()]
+    step, subject = route.steps[at], subject_of(route.asked[at], questions)
+    return isinstance(step, Question) and subject is not None and subject.name == step.name
+
+
+def _follows_words(route: Route, session: Session) -> bool:
+    """Whether each step answers what its prompt asks, and a guess or a stop comes next."""
+    asked = [prompts.last_words(text) for text in (*route.asked, session.last.text)]
+    last_question = max(at for at, step in enumerate(route.steps) if isinstance(step, Question))
+    for at, step in enumerate(route.steps):
+        text = route.asked[at]
+        is_aside = prompts.offers_yes_and_no(text) or prompts.is_pause(text)
+        fits = (
+            _asks(route, at) and not is_aside
+            if isinstance(step, Question)
+            else is_aside or at < last_question
         )
-
-
-def _next_answers(text: str, setup: Setup) -> Iterator[tuple[float, str]]:
-    """Possible answers to a prompt, each with a cost that grows as it gets less likely."""
-    subject = prompts.subject(text)
-    numbers = [number for number in (LENGTH, GUESSES) if number not in setup]
-    for order, number in enumerate(numbers):
-        unlikely = subject == "choice" or (subject != number and subject in numbers)
-        yield (0.1 if subject == number else 2 if unlikely else 0.3 + order / 2), number
-    base = 2.5 if subject in numbers else 0.1 if subject == "choice" or not numbers else 1
-    base += sum(answer not in (LENGTH, GUESSES) for answer in setup) / 2
-    tokens = [*prompts.answers(text, NO[:4])[:12], *YES[:5], "N", "NO", "No", "2", "false"]
-    for order, token in enumerate(dict.fromkeys(tokens)):
-        yield base + order / 4, token
-    yield (0 if prompts.is_pause(text) else base + 2), ""
-    yield (0 if ".txt" in text or "file" in last_words(text) else base + 5), DICTIONARY
-
-
-def _answer_by_wording(game: Game) -> bool:
-    """Take the prompts at their word, then guess. False if one of them was not understood."""
-    given: list[str] = []
-    while game.running and len(given) < _LONGEST_SETUP and not {LENGTH, GUESSES} <= set(given):
-        subject = prompts.subject(game.last.text)
-        if subject not in (LENGTH, GUESSES) or subject in given:
+        if not fits or asked[at] == asked[at + 1]:
             return False
-        given.append(subject)
-        game.answer([subject])
-    if game.running and prompts.subject(game.last.text) == "choice":
-        if not prompts.offers_yes_and_no(game.last.text):
-            return False
-        game.answer([next(token for token in prompts.offered(game.last.text)[::-1] if token in NO)])
-    game.play("owf")
-    return True
+    text = session.last.text
+    asks, doubts = (prompts.mentions(prompts.last_line(text), w) for w in (_LETTER, _NO_LETTER))
+    wants_letter = asks and not doubts and not asks_choice(text)
+    return not session.status.waiting or bool(wants_letter and GUESSES in route.questions)

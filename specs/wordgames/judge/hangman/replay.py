@@ -2,162 +2,135 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Literal
 
-from labgrader.api import Evidence, Fail, Review, Spec, Status, Trial, judge
+from labgrader.api import Fail, Spec, Trial, judge, side_by_side
 
-from . import prompts
-from .counting import count_table
-from .learning import table_for
-from .prompts import GUESSES, LENGTH, NO, QUIT, YES
+from ..source import leads_to, question_asked, statement_with
+from .counting import counting_player
+from .game import LENGTH, Game, Move
+from .learning import player_for
 from .rematch import (
     FIRST,
     SEVEN,
-    Ending,
+    Result,
     Trace,
-    Way,
-    finished,
-    first_trace,
+    first_game,
+    game_end,
     is_fresh,
+    restart_after,
     second_game,
+    second_game_end,
     trace_of,
-    way_again,
 )
-from .screen import last_words
-from .table import TWINS, Game, Referee
+from .screen import words_in
+
+_ASKS_AGAIN = statement_with(
+    r'"[^"]*\b((play|spela|köra)[^"]* (again|igen|more)|(another|new) (game|round)|replay|nytt spel)'
+)
 
 
-def _difference(usual: Trace, second: Trace, game: Game) -> str:
-    for letter, (wanted, ended, count), (shown, over, counted) in zip(
-        game.guessed, usual, second, strict=False
-    ):
-        if over != ended:
-            return f"after {letter!r} it {'was over' if over else 'went on'}, unlike a first game"
-        if shown != wanted:
-            seen, due = (pattern or "no pattern" for pattern in (shown, wanted))
-            return f"after {letter!r} it showed {seen}, where a first game shows {due}"
-        if counted != count:
-            return f"after {letter!r} its number of words was not a first game's"
-    return "it did not go as a first game does"
+def _difference(game: Game, second: Trace, usual: Trace) -> tuple[int, str]:
+    """The number of the first guess at which two games differ, and how they do."""
+    for number, (seen, due) in enumerate(zip(second.seen, usual.seen, strict=False)):
+        opening = f"after {game.moves[number].letter!r} it"
+        if seen.looks_over and not due.looks_over:
+            if said := _new_line(game, game.moves[number]):
+                return number, f'{opening} said "{said}", where a first game plays the guess'
+            return number, f"{opening} did not go on as a first game does"
+        if due.looks_over and not seen.looks_over:
+            return number, f"{opening} went on, where a first game is lost"
+        if seen.pattern != due.pattern:
+            shown, wanted = (each.pattern or "no pattern" for each in (seen, due))
+            return number, f"{opening} showed {shown}, where a first game shows {wanted}"
+        if seen != due:
+            return number, f"{opening} showed another number of words than a first game does"
+    return 0, "it did not go as a first game does"
+
+
+def _new_line(game: Game, move: Move) -> str:
+    """The first line of a reply that has words which it does not print during a game."""
+    lines = move.text.split("\n")
+    new = (line for line in lines if set(words_in(line, game.guessed)) - game.interface.vocabulary)
+    return next(new, "").strip()[:100]
 
 
 class Again(Spec):
-    after: Ending
+    after: Result
     length: Literal["same", "other"]
     counting: bool = False
     """Have the number of words shown, if the program can."""
 
 
 @judge
+@leads_to(_ASKS_AGAIN)
 def plays_again(trial: Trial, again: Again) -> None:
     """After a game it asks, and one answer gives a game in which nothing is left of the first."""
-    table = table_for(trial)
-    way = way_again(table, again.after)
+    player = player_for(trial)
+    restart = restart_after(player, again.after)
     if again.counting:
-        shown = count_table(table)
-        if shown is None or shown.dialect.lists_words or way.setup != table.dialect.setup:
+        shown = counting_player(player)
+        asks_all = restart.route.steps == player.interface.route.steps
+        if shown is None or shown.interface.lists_words or not asks_all:
             return
-        table, way = shown, Way(way.yes, shown.dialect.setup)
-    other = again.length == "other" and LENGTH in way.setup
-    words = TWINS if other else FIRST[again.after][0]
-    if is_fresh(table, again.after, way, words, again.counting):
+        player, restart = shown, replace(restart, route=shown.interface.route)
+    other = again.length == "other" and LENGTH in restart.route.questions
+    words = player.interface.words if other else FIRST[again.after][0]
+    if is_fresh(player, again.after, restart, words, again.counting):
         return
-    usual = first_trace(table, words, again.counting)
-    game = second_game(table, again.after, way, words)
-    difference, session = _difference(usual, trace_of(game, again.counting), game), game.session
-    what = f"the program {session.status}" if session.status.broke else difference
+    first, usual = first_game(player, words, again.counting)
+    game = second_game(player, again.after, restart, words)
+    second = trace_of(game, again.counting)
+    number, difference = _difference(game, second, usual)
+    number = len(game.moves) - 1 if second.status.broke else number
+    run, fresh = (g.evidence(g.moves[number] if g.moves[number:] else None) for g in (game, first))
     raise Fail(
         f"After a {again.after} at length {len(FIRST[again.after][0][0])}, a second game was "
-        f"played at length {len(words[0])}, and {what}. Something is left over from the first.",
+        f"played at length {len(words[0])}, and "
+        f"{f'the program {second.status}' if second.status.broke else difference}. Something is "
+        "left over from the first.",
         cause="the second game is not fresh",
-        status=session.status if session.status.broke else None,
+        status=second.status if second.status.broke else None,
+        evidence=side_by_side(run, "As a second game", fresh, "As a first game", run.marked),
     )
 
 
 @judge
+@leads_to(_ASKS_AGAIN)
 def forgets_count_option(trial: Trial) -> None:
     """If it asks anew whether to show the count, a no holds after a game with a yes."""
-    table = table_for(trial)
-    way, shown = way_again(table, "loss"), count_table(table)
-    setup = table.dialect.setup
-    if shown is None or shown.dialect.setup == setup or way.setup != setup:
+    player = player_for(trial)
+    restart, shown = restart_after(player, "loss"), counting_player(player)
+    steps = player.interface.route.steps
+    if shown is None or shown.interface.route.steps == steps or restart.route.steps != steps:
         return
-    if table.dialect.interlude or shown.dialect.lists_words:
+    if player.interface.interlude or shown.interface.lists_words:
         return
-    with_yes = first_trace(shown, SEVEN, counting=True)
-    after_no = trace_of(second_game(table, "loss", way, SEVEN), counting=True)
-    if after_no != with_yes == trace_of(second_game(shown, "loss", way, SEVEN), counting=True):
+    _, with_yes = first_game(shown, SEVEN, counting=True)
+    after_no = trace_of(second_game(player, "loss", restart, SEVEN), counting=True)
+    game = second_game(shown, "loss", restart, SEVEN)
+    if after_no != with_yes == trace_of(game, counting=True):
         raise Fail(
             "The number of words was asked for in one game, and turned down in the next, "
             "but it was still shown.",
             cause="the count stays on in later games",
+            evidence=game.evidence(game.moves[0]),
         )
 
 
 class Stopping(Spec):
-    after: Ending
+    after: Result
     games: Literal["1", "2"] = "1"
 
 
 @judge
+@leads_to(_ASKS_AGAIN, question_asked)
 def stops_on_no(trial: Trial, stopping: Stopping) -> None:
     """Some answer to the question ends the program, perhaps by way of its menu."""
-    table = table_for(trial)
-    way = way_again(table, stopping.after)
-
-    def asked() -> Game:
-        if stopping.games == "1":
-            return finished(table, stopping.after)
-        game = second_game(table, stopping.after, way, FIRST[stopping.after][0])
-        trace_of(game, counting=False)
-        if game.running and prompts.is_pause(game.last.text):
-            game.type("")
-        return game
-
-    game = asked()
-    question, first_try = game.last.text, None
-    if not game.running:
-        raise Fail("After the second game it ended without asking.", cause="asks only once")
-    for answer in dict.fromkeys([*prompts.answers(question, NO + QUIT), *YES[:5]]):
-        if (answer,) == way.yes:
-            continue
-        game = asked() if first_try else game
-        stopped, status, evidence = _answered(table, game, answer)
-        if stopped:
-            if answer in YES[:4] and not prompts.speaks_of_quitting(question):
-                summary = (
-                    f"{answer!r} ends the program and {way.yes[0]!r} plays again. Is that meant?"
-                )
-                raise Review(summary, cause="yes and no seem swapped")
-            return
-        first_try = first_try or (answer, status, evidence)
-    assert first_try is not None
-    answer, status, evidence = first_try
-    understood = prompts.offers_yes_and_no(question) and _is_known(table, game, evidence, question)
-    finding = Fail if understood or status.broke else Review
-    raise finding(
-        f"No answer ended the program after game {stopping.games}: after {answer!r} it {status}.",
-        cause="no does not end the program",
-        evidence=evidence,
-        status=status if status.broke else None,
-    )
-
-
-def _is_known(table: Referee, game: Game, evidence: Evidence, question: str) -> bool:
-    """Whether the run ends at a prompt that we have met, and not, say, in a menu."""
-    prompt = last_words(evidence.turns[-1].printed, game.guessed)
-    met = {last_words(text, game.guessed) for text in (question, *table.dialect.questions)}
-    return prompt in met or table.dialect.vocabulary.issuperset(prompt)
-
-
-def _answered(table: Referee, game: Game, answer: str) -> tuple[bool, Status, Evidence]:
-    """Whether the answer leads to the end, and how things stood right after it."""
-    question = last_words(game.last.text)
-    game.answer([answer], table.brief)
-    text, status, evidence = game.last.text, game.session.status, game.session.evidence()
-    asks_for_number = prompts.subject(prompts.ending(text, 1)) in (LENGTH, GUESSES)
-    if game.running and last_words(text) != question and not asks_for_number:
-        confirming = prompts.answers(text, YES)[:1] if prompts.offers_yes_and_no(text) else []
-        # A last word may keep the window open until anything is typed.
-        game.answer(confirming or prompts.way_out(text) or ["ok"], table.brief)
-    return game.session.status.exited, status, evidence
+    player = player_for(trial)
+    restart = restart_after(player, stopping.after)
+    if stopping.games == "1":
+        game_end(player, stopping.after).require_way_out(restart)
+    else:
+        second_game_end(player, stopping.after, restart).require_way_out(restart)

@@ -16,6 +16,7 @@ from .reading import Chain, Printout
 
 _PRINTING = function_with("print|write|show|display|skriv", r"cout\s*<<[^;]*\.top\s*\(")
 _FULL_SECONDS = 4
+_SMALL = 100  # words
 _TINY = 6  # words; among so few, a time-out is an endless loop and not slowness
 
 
@@ -36,9 +37,10 @@ def _require_shortest(
     habits, best = habits_of(trial), graph.shortest(*ends)
     if best is None or len(best) < 2:
         raise Skip(f"Not run, because the dictionary has no chain from {ends[0]} to {ends[1]}.")
-    answer = ask(trial, habits, ends, file, SMALL_SECONDS if file else _FULL_SECONDS)
+    is_small = bool(file) and len(graph.words) < _SMALL
+    answer = ask(trial, habits, ends, file, SMALL_SECONDS if is_small else _FULL_SECONDS)
     status, printout = answer.session.status, Printout(answer.text, graph.words, ends)
-    among = f" among {listed(sorted(graph.words))}" if file else ""
+    among = f" among {listed(sorted(graph.words))}" if is_small else ""
     task = f"From {ends[0]} to {ends[1]}{among}"
     chains = _read(printout, habits.prose)
     if status.stop in LIMITS_REACHED and len(graph.words) > _TINY and not chains:
@@ -62,7 +64,7 @@ def _require_shortest(
         shown = " ".join(printed) if len(printed) < 20 else f"{' '.join(printed[:6])} ..."
         raise Fail(
             f"{task}, you printed {shown} ({len(printed)} words), "
-            f"but {' '.join(best)} has {len(best)}.",
+            f"but {' '.join(best if printed[0] == best[0] else best[::-1])} has only {len(best)}.",
             cause="the chain is not a shortest one",
         )
     cause, detail = _no_chain(printout, habits.prose, ends)
@@ -95,7 +97,12 @@ def shortest_chain(trial: Trial, settings: Among) -> None:
     """Between the two words sent, it prints a shortest chain, in either direction."""
     ends = typed_pair(trial)
     if settings.among is None:
-        _require_shortest(trial, graph_of(full_list(trial, len(ends[0]))), ends, {})
+        # Most of a run's time goes to loading words of other lengths, so it is first spared them.
+        words = full_list(trial, len(ends[0]))
+        try:
+            _require_shortest(trial, graph_of(words), ends, padded(words or ends))
+        except (Fail, Review):
+            _require_shortest(trial, graph_of(words), ends, {})
     else:
         file = (as_file if settings.edges else padded)(settings.among)
         _require_shortest(trial, Graph(settings.among), ends, file)

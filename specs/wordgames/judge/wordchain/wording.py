@@ -29,8 +29,9 @@ def sample_wording(trial: Trial, sample: SampleWording) -> None:
     }
     if absent:
         sample_text = "\n".join(f"The sample's {name}: {text}" for name, text in absent.items())
+        names = " and ".join(", ".join(absent).rsplit(", ", 1))
         raise Fail(
-            f"It differs from the handout's sample in its {', '.join(absent)}.",
+            f"It differs from the handout's sample in its {names}.",
             cause=f"another {', '.join(absent)}",
             evidence=answer.session.evidence().model_copy(update={"detail": sample_text}),
         )

@@ -15,7 +15,7 @@ vector<string> all, words;
 string guessed, pattern;
 int length, guesses, guessesLeft;
 bool showCount;
-random_device lots;
+mt19937 lots(getenv("LABGRADER_DRAW") ? atoi(getenv("LABGRADER_DRAW")) : 0);
 
 bool is(const char* quirk) { return quirks.count(quirk); }
 
@@ -58,7 +58,7 @@ void setUp() {
     for (char question : order) {
         if (question == 'l') {
             do length = atoi(ask("Length of the word: ").c_str());
-            while (!fill() && !is("starts-over") && !is("in-pairs") && !(is("range") && length > 1 && length < 8));
+            while ((!fill() || (is("at-least-3") && length < 3) || (is("at-most-25") && length > 25)) && !is("starts-over") && !is("in-pairs") && !(is("range") && length > 1 && length < 8));
         } else if (question == 'g') {
             if (is("in-pairs")) {
                 guesses = atoi(ask("Number of tries: ").c_str());
@@ -106,14 +106,28 @@ void status() {
         for (size_t at = 0; at < words.size() && at < 50; ++at) cout << words[at] << ' ';
 }
 
+size_t hiddenLetters(const vector<string>& family) {
+    set<char> letters;
+    for (auto& word : family) letters.insert(word.begin(), word.end());
+    for (char letter : guessed) letters.erase(letter);
+    return letters.size();
+}
+
 void choose(char letter) {
     map<string, vector<string>> families;
+    map<string, string> firstKeys;
     for (auto& word : words) {
         string key = pattern;
         for (size_t at = 0; at < word.size() && at < key.size(); ++at)
             if (word[at] == letter) key[at] = letter;
+        string digits;
+        for (size_t at = 0; at < word.size(); ++at)
+            if (word[at] == letter) digits += to_string(at + is("digits-from-1"));
+        if (is("digits-from-0") || is("digits-from-1")) key = firstKeys.emplace(digits, key).first->second;
         families[key].push_back(word);
     }
+    if (is("two-crash") && words.size() == 2) abort();
+    if (is("guess-crashes")) abort();
     listing = "";
     for (auto& family : families) listing += family.first + " has some\n";
     auto best = families.begin();
@@ -126,6 +140,10 @@ void choose(char letter) {
     if (is("first-place"))
         for (auto at = families.begin(); at != families.end(); ++at)
             if (at->first.find(letter) == best->first.find(letter) && at->second[0] < best->second[0]) best = at;
+    if (is("any-family")) best = next(families.begin(), lots() % families.size());
+    if (is("most-letters"))
+        for (auto at = best = families.begin(); at != families.end(); ++at)
+            if (hiddenLetters(at->second) > hiddenLetters(best->second)) best = at;
     if (is("stingy") && guessesLeft == 1)
         for (auto at = families.begin(); at != families.end(); ++at)
             if (count(at->first.begin(), at->first.end(), letter) < count(best->first.begin(), best->first.end(), letter) || at == families.begin())
@@ -133,7 +151,7 @@ void choose(char letter) {
     if ((is("prefers-miss") || (is("e1") && guessesLeft == 1)) && families.count(pattern))
         best = families.find(pattern);
     if ((best->first == pattern && !is("misses-free")) || is("hits-cost")) guessesLeft -= 1 + (is("double-cost") && best->first == pattern);
-    pattern = best->first;
+    if (!is("never-reveals")) pattern = best->first;
     words = best->second;
 }
 
@@ -162,6 +180,9 @@ bool play() {
     }
     bool won = pattern.find('-') == string::npos && !(is("last-win-lost") && guessesLeft == 1);
     if (is("any-word") && !won && fill()) swap(words.back(), words[words.size() * 2 / 5]);
+    if (is("also-loses")) cout << "You lost!\n";
+    if (is("also-sorry")) cout << "Sorry, that was it.\n";
+    if (is("tallies")) cout << "Game over.\nYou lost 1 game(s) so far.\n";
     if (is("silent-win") && won) return won;
     cout << (won ? (is("terse-end") ? "gg " : "Well done: ") : "Hanged: ");
     for (char letter : won || !is("no-reveal") ? words.back() : "")
