@@ -20,6 +20,7 @@ def unusual(checks):
         "taunts warns random-ties dramatic",
         "asks-quit starts-over status-one lists-families",
         "same-settings guesses-first spaced",
+        "difficulty int-answers ready",
         "lists-few lingers signs tallies",
     ],
 )
@@ -122,7 +123,7 @@ def test_e1_must_take_a_miss_but_is_free_when_there_is_none(with_quirks, quirks,
 
 
 def test_a_crash_at_the_start_fails_one_check_and_gives_its_line(with_quirks):
-    checks = with_quirks("hangman", "crashes")
+    checks = with_quirks("hangman", "crashes", make_sure=True)
     failed = [check for check in checks.values() if check.verdict.value == "fail"]
     assert [check.id for check in failed] == ["hangman/length"]
     assert "abort()" in failed[0].evidence.location.text

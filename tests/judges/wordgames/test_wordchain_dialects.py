@@ -14,7 +14,7 @@ JUDGED = ["shortest", "order", "speed"]
         ("drops-goal same-line", "fail pass pass"),
         ("no-neighbours", "fail pass pass"),  # the heading looks like a chain of two
         ("skips-first", "fail skipped pass"),
-        ("spins", "fail skipped skipped"),
+        pytest.param("spins", "fail skipped skipped", marks=pytest.mark.long),
     ],
 )
 def test_the_chain_is_found_in_any_layout(with_quirks, quirks, expected):

@@ -27,7 +27,8 @@ from .rematch import (
 from .screen import words_in
 
 _ASKS_AGAIN = statement_with(
-    r'"[^"]*\b((play|spela|köra)[^"]* (again|igen|more)|(another|new) (game|round)|replay|nytt spel)'
+    r'"[^"]*\b((play|spela|köra)[^"]* (again|igen|more)'
+    r"|(another|new) (game|round)|replay|nytt spel)"
 )
 
 

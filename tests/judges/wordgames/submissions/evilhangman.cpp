@@ -32,6 +32,12 @@ bool askYesNo(const string& question) {
     string no = is("digits") ? "0" : is("words") ? "no" : is("odd-letters") ? "d" : "n";
     if (is("signs")) yes = "+", no = "-";
     string prompt = question + (is("hidden-tokens") ? "? " : " (" + yes + "/" + no + ")? ");
+    while (is("int-answers")) {  // after text, it asks for ever
+        int answer = -1;
+        cout << question << " (1 = sure, 0 = never): ";
+        if (cin >> answer) cin.ignore(99, '\n');
+        if (answer == 0 || answer == 1) return answer;
+    }
     while (is("one-char")) {  // the rest of a word stays in the input, to be read as a guess
         char answer;
         cout << prompt;
@@ -206,9 +212,11 @@ int main() {
     if (is("crashes")) abort();
     if (is("name")) ask("Who is playing? ");
     if (is("pauses")) ask("Press Enter to continue...");
+    while (is("difficulty") && ask("1. Easy\n2. Hard\nLevel: ").find_first_of("12") != 0) {}
     if (is("menu") && !menu()) return 0;
     for (bool first = true;; first = false) {
         first || !is("same-settings") ? setUp() : (void)fill();
+        if (is("ready") && !askYesNo("Are you ready")) break;
         bool won = play();
         if (is("pauses")) ask("Press Enter to continue...");
         if (is("forced")) continue;
