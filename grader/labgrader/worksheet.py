@@ -26,13 +26,13 @@ _DURATION = re.compile("(\\d+) (?:" + "|".join(f"({unit})" for unit in _UNITS) +
 
 
 @dataclass(frozen=True)
-class Status:
+class SubmissionStatus:
     draft: bool = False
     seconds_late: int | None = None
     extended_until: str = ""  # as it is written
 
 
-def read_status(cell: str) -> Status:
+def read_status(cell: str) -> SubmissionStatus:
     """Such as `Submitted for grading - 5 days 2 hours late`."""
     text = heading(cell)
     extension = _EXTENSION.search(text)
@@ -43,4 +43,4 @@ def read_status(cell: str) -> Status:
     late = parts and not draft and not re.search(r"\b(early|overdue)\b", rest)
     # Moodle shows two units and drops the rest, so "2 days" is into the third day.
     seconds = sum(parts) + 1 if late else None
-    return Status(draft, seconds, extension[1] if extension else "")
+    return SubmissionStatus(draft, seconds, extension[1] if extension else "")

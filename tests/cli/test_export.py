@@ -127,7 +127,7 @@ def test_moodle_keeps_its_cells_and_caps_bonus(export):
     rows, said = export(
         "moodle",
         MOODLE,
-        result("a", bonus, students=student(moodle="1")),
+        result("a", bonus, students=student("Student A", moodle="1")),
         failing("b", students=student(email="b@example.org")),
     )
     assert moodle_grades(rows) == {"1": "10", "2": "6"}

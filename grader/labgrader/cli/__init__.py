@@ -24,6 +24,7 @@ _COMMANDS = {
     "late": "Set how many days late a hand-in is.",
     "dismiss": "Take a similar pair off the report.",
     "export": "Write grades for a gradebook, or feedback for students.",
+    "term": "Write a table of students by labs.",
     "verify": "Show that a lab is fair and sharp.",
     "kit": "Write a starter folder for students, or a Gradescope zip.",
     "new": "Make a small working lab.",

@@ -80,7 +80,7 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Change:
+class GradeChange:
     name: str
     before: str
     after: str
@@ -95,7 +95,7 @@ class _Stored:
     format: int = FORMAT
     complete: bool = False  # a whole class has been graded, so a new name is news
     grades: dict[str, Basis] = field(default_factory=dict)
-    untold: list[Change] = field(default_factory=list)
+    untold: list[GradeChange] = field(default_factory=list)
     decisions: list[str] = field(default_factory=list)  # every one that has been seen
 
 
@@ -134,15 +134,15 @@ class Ledger:
             stored.grades[name] = basis
             if old is None and stored.complete:
                 why = "a new hand-in" if basis.attempt else DECISION
-                changes.append(Change(name, NOTHING, basis.grade, why))
+                changes.append(GradeChange(name, NOTHING, basis.grade, why))
             elif old and (old.grade != basis.grade or old.attempts < basis.attempts):
                 why = "; ".join(basis.reasons(old)) or _otherwise(old, basis)
-                changes.append(Change(name, old.grade, basis.grade, why))
+                changes.append(GradeChange(name, old.grade, basis.grade, why))
         former = {old for name in run.submissions for old in run.owners.get(name, Owner()).was}
         for name in stored.grades.keys() - grades.keys() - run.submissions.keys() - former:
             old = stored.grades.pop(name)
             why = "it is no longer in the class" if old.attempt else f"{DECISION} was taken back"
-            changes.append(Change(name, old.grade, NOTHING, why))
+            changes.append(GradeChange(name, old.grade, NOTHING, why))
         stored.complete |= not run.waiting
         stored.untold += changes
         seen = () if forget_lost else stored.decisions
@@ -151,10 +151,10 @@ class Ledger:
         self._save()
 
     @property
-    def untold(self) -> list[Change]:
+    def untold(self) -> list[GradeChange]:
         return list(self._stored.untold)
 
-    def told(self, changes: Collection[Change]) -> None:
+    def told(self, changes: Collection[GradeChange]) -> None:
         """Forget changes that a person has now been shown."""
         shown = set(changes)
         self._stored.untold = [each for each in self._stored.untold if each not in shown]
@@ -163,7 +163,7 @@ class Ledger:
     def _save(self) -> None:
         self._folder.files.write_if_changed(self._path, _STORED.dump_json(self._stored))
 
-    def _log(self, changes: list[Change]) -> None:
+    def _log(self, changes: list[GradeChange]) -> None:
         if not changes:
             return
         path, now = self._folder.path / "changes.csv", f"{datetime.now():%Y-%m-%d %H:%M:%S}"

@@ -50,6 +50,7 @@ class Index:
         self.folder, self._path = folder, folder.index / "rows.json"
         self.known = _Stored(_program())
         self.entries: dict[str, IndexEntry] = {}  # of those that are finished
+        self.warnings: list[str] = []  # about damaged files and decisions
         with suppress(OSError, ValidationError, IndexError):
             stored = _STORED.validate_json(self._path.read_bytes())
             if stored.program == self.known.program:
@@ -93,12 +94,15 @@ class Index:
                 continue
             self.entries[name] = entry
             notices += entry.warnings
+        self.warnings = [*notices, *self._strays()]
+        unfinished = tuple(name for name in run.submissions if name not in self.entries)
         return Overview(
             title=run.title or run.lab,
             rows=tuple(entry.row for entry in self.entries.values()),
-            unfinished=tuple(name for name in run.submissions if name not in self.entries),
+            unfinished=unfinished,
             missing=tuple(each for name, each in run.absent.items() if name not in self.entries),
-            notices=(*notices, *self._strays(), *run.notices),
+            notices=(*self.warnings, *run.notices),
+            owners={name: run.owners[name].students for name in unfinished if name in run.owners},
         )
 
     def save(self) -> None:

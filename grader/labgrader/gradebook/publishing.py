@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from labgrader.gradebook import similarity as similar
-from labgrader.gradebook.changes import Change, Ledger
+from labgrader.gradebook.changes import GradeChange, Ledger
 from labgrader.gradebook.files import digest, on_disk, signature, signatures
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.gradebook.index import Index
@@ -56,7 +56,7 @@ class Publisher:
         self._folder, self._jobs, self._index = folder, jobs, Index(folder)
         self._pairs: list[html.Pair] | None = None
         self._warnings: tuple[str, ...] = ()
-        self.untold: list[Change] = []
+        self.untold: list[GradeChange] = []
 
     def note_grades(self) -> list[str]:
         """Log the grades as they are before a run. Returns the decision files that are gone."""
@@ -96,7 +96,7 @@ class Publisher:
             similar_pairs=None if self._pairs is None else len(self._pairs),
         )
 
-    def told(self, changes: Collection[Change]) -> None:
+    def told(self, changes: Collection[GradeChange]) -> None:
         """Forget changes that a person has now been shown."""
         if changes:
             with self._turn():

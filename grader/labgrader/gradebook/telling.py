@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from labgrader.gradebook.changes import DECISION, Change
+from labgrader.gradebook.changes import DECISION, GradeChange
 from labgrader.gradebook.manifest import RunSettings
 from labgrader.gradebook.publishing import Publisher
 from labgrader.intake.dates import show
 from labgrader.intake.names import some
-from labgrader.reports.csv_grades import partners_of
+from labgrader.reports.csv_grades import absences
 from labgrader.reports.overview import Overview, Row, lateness, number
 from labgrader.text import plural
 
@@ -40,8 +40,8 @@ def closing(finished: Finished, out: Path) -> Iterator[str]:
     yield counts + (f", {summary.missing:,} not handed in." if summary.missing else ".")
     partners = [
         f"{student.name} has no hand-in, but {row.name} is from their group, {student.group}."
-        for student, row in partners_of(finished.overview)
-        if is_whole or row.name in finished.only
+        for student, _, row in absences(finished.overview)
+        if row and (is_whole or row.name in finished.only)
     ]
     yield from _section("Notices", finished.notices, _MOST_NOTICES)
     yield from _section("Partners (with --whole-group, a hand-in counts for them too)", partners)
@@ -71,7 +71,7 @@ def closing(finished: Finished, out: Path) -> Iterator[str]:
         yield f"Next: labgrader export {place} --to csv|canvas|moodle|feedback --out FILE"
 
 
-def changed_grades(changes: Sequence[Change], out: Path) -> Iterator[str]:
+def changed_grades(changes: Sequence[GradeChange], out: Path) -> Iterator[str]:
     """Each change on a line. Many open cases that people have settled share one."""
     settled = [c for c in changes if c.before == "pending" and c.why.startswith(DECISION)]
     settled = settled if len(settled) > _MOST_SHOWN else []

@@ -30,7 +30,7 @@ from labgrader.intake.submission import Submission
 from labgrader.intake.tree import Opener, Refusal
 from labgrader.results import Lateness, Receipt
 from labgrader.text import printable
-from labgrader.worksheet import Status
+from labgrader.worksheet import SubmissionStatus
 
 _NO_EFFECT = "The late penalty has no effect without a deadline."
 
@@ -157,7 +157,7 @@ def _submission(
     # Moodle's worksheet tells of what was uploaded to Moodle.
     told = next((m for m in owners.members if m.status or m.handed_in), None)
     told = told if hand_in.uploaded else None
-    status = told.status if told and told.status else Status()
+    status = told.status if told and told.status else SubmissionStatus()
     handed_in = choice.commit.time if choice and choice.commit else hand_in.handed_in
     handed_in = handed_in or options.handed_in or (told.handed_in if told else None)
     receipt = Receipt(

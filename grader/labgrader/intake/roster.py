@@ -12,7 +12,7 @@ from labgrader.errors import InputError
 from labgrader.intake.dates import parse_deadline, parse_extension
 from labgrader.results import Student
 from labgrader.tables import Row, Table, heading, is_blank, read_table
-from labgrader.worksheet import GROUP_HEADINGS, STATUS_HEADINGS, Status, read_status
+from labgrader.worksheet import GROUP_HEADINGS, STATUS_HEADINGS, SubmissionStatus, read_status
 
 # Headers, without case, spaces or punctuation.
 _HEADERS = {
@@ -47,7 +47,7 @@ _NOT_STUDENTS = re.compile(r"points possible|student, test|test student|(total|t
 class Member:
     student: Student
     extension: timedelta | datetime | None = None
-    status: Status | None = None  # from Moodle's worksheet
+    status: SubmissionStatus | None = None  # from Moodle's worksheet
     handed_in: datetime | None = None
 
     @property

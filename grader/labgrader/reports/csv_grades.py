@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import csv
+import functools
 import io
+import math
 from collections.abc import Iterable, Sequence
 
 from labgrader.reports.overview import Overview, Row, lateness, number
 from labgrader.results import QUESTION, Student
 
+_BY_STAFF = "set as a whole"  # what a whole grade adds to the checks' points, or takes off
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -32,34 +35,57 @@ def to_csv(rows: Iterable[Sequence[str]]) -> str:
 def class_table(overview: Overview) -> str:
     """A row for every submission, and for everyone without one. What is open stays blank."""
     checks = [column.id for column in overview.columns if not column.id.startswith(QUESTION)]
+    checks += [_BY_STAFF] if any(row.whole for row in overview.rows) else []
     header = ["submission", "students", "status", "grade", "score", "max_score", "pending"]
     header += ["late", "penalty", *map(as_text, checks)]
     rows = [header]
     for row in overview.rows:
-        points = {cell.id: number(cell.points) for cell in row.cells if not cell.is_pending}
+        score, points = _adding_up(row)
         rows.append(
             [
                 as_text(row.name),
                 as_text(", ".join(student.name for student in row.students)),
                 row.status,
                 row.grade,
-                number(row.score) if row.is_graded else "",
+                score if row.is_graded else "",
                 number(row.max_score),
                 number(row.pending),
                 *_late_cells(row),
                 *(points.get(check, "") for check in checks),
             ]
         )
-    rows += [[as_text(name), "", "not graded"] for name in overview.unfinished]
-    partners = {id(student): row for student, row in partners_of(overview)}
-    for student in overview.missing:
-        status = "partner handed in" if id(student) in partners else "no hand-in"
-        rows.append(["", as_text(student.name), status])
+    for name in overview.unfinished:
+        students = ", ".join(student.name for student in overview.owners.get(name, ()))
+        rows.append([as_text(name), as_text(students), "not graded"])
+    rows += [["", as_text(student.name), status] for student, status, _ in absences(overview)]
     return to_csv(row + [""] * (len(header) - len(row)) for row in rows)
 
 
-def partners_of(overview: Overview) -> list[tuple[Student, Row]]:
-    """The students with no hand-in whose group has one, each with that one."""
+def _adding_up(row: Row) -> tuple[str, dict[str, str]]:
+    """The score and each check's points, written so that they add up."""
+    points = {cell.id: cell.points for cell in row.cells if not cell.is_pending}
+    if row.whole:
+        points[_BY_STAFF] = round(row.score - sum(points.values()), 6)
+    if not all(_is_short(each) for each in set(points.values())):  # thirds, say
+        cents = {key: math.floor(each * 100 + 1e-6) for key, each in points.items()}
+        spare = round(float(number(sum(points.values()))) * 100) - sum(cents.values())
+        for key in sorted(cents, key=lambda key: cents[key] - points[key] * 100)[:spare]:
+            cents[key] += 1
+        points = {key: each / 100 for key, each in cents.items()}
+    return _exactly(sum(points.values())), {key: _exactly(each) for key, each in points.items()}
+
+
+def _is_short(points: float) -> bool:
+    return abs(round(points, 4) - points) < 1e-9
+
+
+@functools.cache
+def _exactly(points: float) -> str:
+    return f"{points + 0.0:.4f}".rstrip("0").rstrip(".")
+
+
+def absences(overview: Overview) -> list[tuple[Student, str, Row | None]]:
+    """Each student with no hand-in, their status, and their group's hand-in if it has one."""
     groups = {
         student.group.casefold(): row
         for row in (overview.rows if overview.missing else ())
@@ -67,7 +93,7 @@ def partners_of(overview: Overview) -> list[tuple[Student, Row]]:
         if student.group and row.attempt
     }
     found = ((student, groups.get(student.group.casefold())) for student in overview.missing)
-    return [(student, row) for student, row in found if row]
+    return [(student, "partner handed in" if row else "no hand-in", row) for student, row in found]
 
 
 def student_table(rows: Sequence[Row]) -> str:
@@ -79,7 +105,7 @@ def student_table(rows: Sequence[Row]) -> str:
         for student in row.students or [Student(name=row.name)]:
             ids = (student.ids.get(system, "") for system in systems)
             who = map(as_text, [student.name, student.email, *ids, row.name])
-            marks = row.grade, number(row.score), number(row.max_score)
+            marks = row.grade, _adding_up(row)[0], number(row.max_score)
             table.append([*who, *marks, *_late_cells(row)])
     return to_csv(table)
 

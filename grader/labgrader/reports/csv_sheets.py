@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from labgrader.errors import InputError
+from labgrader.reports.csv_scales import split_scale
 from labgrader.reports.matching import Person
 from labgrader.results import Student
 from labgrader.tables import Table, heading, is_blank
+from labgrader.worksheet import GROUP_HEADINGS, STATUS_HEADINGS, SubmissionStatus, read_status
 
 _CANVAS_IDS = {
     "id": "canvas",
@@ -19,11 +22,14 @@ _CANVAS_IDS = {
 }
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 _COMPUTED = re.compile(r"(current|final|override) (score|points|grade|status)")
+_CLOSED = {"ex": "is excused in Canvas", "n/a": "is not assigned this in Canvas"}
+_COMPLETE = "incomplete", "complete"
+_COMMENTS = re.compile(r"comment|komment|feedback|återkoppling|coment|palaute")
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 
 
 @dataclass(frozen=True)
-class Entry:
+class SheetRow:
     """One student's row."""
 
     cells: tuple[str, ...]
@@ -31,16 +37,18 @@ class Entry:
     maximum: float | None  # None: the sheet does not say
     scale: tuple[str, ...] = ()  # the grades to choose from, lowest first, if not points
     closed: str = ""  # why this grade must not be written
+    status: SubmissionStatus = field(default_factory=SubmissionStatus)
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str  # for messages
     head: tuple[tuple[str, ...], ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[SheetRow, ...]
     column: int
     free_text: frozenset[int]  # columns that students may have written and the site does not import
-    above_maximum: bool  # whether the site takes a grade above the maximum
+    site: Literal["Canvas", "Moodle"]
+    comments: int | None = None  # the column for feedback comments
 
 
 def canvas_sheet(table: Table, column: str | None, titles: Sequence[str]) -> Sheet:
@@ -70,14 +78,18 @@ def canvas_sheet(table: Table, column: str | None, titles: Sequence[str]) -> She
             cells[own_id] = re.sub(r"^(\d+)[.,]0+$", r"\1", row[own_id])  # a spreadsheet's 12.0
             entries.append(tuple(cells))
 
-    def entry(row: tuple[str, ...]) -> Entry:
+    # Such an assignment takes any points as complete. Only its grades so far give it away.
+    scale = _COMPLETE if any(heading(row[grade]) in _COMPLETE for row in entries) else ()
+
+    def entry(row: tuple[str, ...]) -> SheetRow:
         ids = {key: row[names.index(name)] for name, key in _CANVAS_IDS.items() if name in names}
         student = Student(name=", ".join(row[part].strip() for part in parts), ids=ids)
-        closed = "is excused in Canvas" if heading(row[grade]) == "ex" else ""
-        return Entry(row, Person(student), maximum, closed=closed)
+        return SheetRow(row, Person(student), maximum, scale, _CLOSED.get(heading(row[grade]), ""))
 
     free_text = frozenset([*parts, names.index("section")])
-    return Sheet(str(table.path), tuple(head), tuple(map(entry, entries)), grade, free_text, True)
+    return Sheet(
+        str(table.path), tuple(head), tuple(map(entry, entries)), grade, free_text, "Canvas"
+    )
 
 
 def _canvas_column(
@@ -106,14 +118,14 @@ def new_canvas_sheet(title: str, maximum: float, students: Sequence[Student]) ->
     for student in students:
         ids = tuple(student.ids.get(system, "") for system in ("canvas", "sis", "login"))
         if any(ids):
-            entries[ids] = Entry((student.name, *ids, "", ""), Person(student), maximum)
+            entries[ids] = SheetRow((student.name, *ids, "", ""), Person(student), maximum)
     if not entries:
         raise InputError(
             "No submission has an id that Canvas knows. Choose Grades > Export in Canvas, "
             "and give that file with --sheet."
         )
     head = header, ("Points Possible", "", "", "", "", f"{maximum:g}")
-    return Sheet("the class", head, tuple(entries.values()), 5, frozenset([0]), True)
+    return Sheet("the class", head, tuple(entries.values()), 5, frozenset([0]), "Canvas")
 
 
 def moodle_sheet(table: Table, column: str | None) -> Sheet:
@@ -139,6 +151,11 @@ def moodle_sheet(table: Table, column: str | None) -> Sheet:
     identifier = find("identifier", 0)
     # In any language, the maximum (or the scale) follows the grade.
     limit = find("maximum grade", find("scale", None if "identifier" in names else grade + 1))
+    status = next((names.index(name) for name in STATUS_HEADINGS if name in names), None)
+    group = next((names.index(name) for name in GROUP_HEADINGS if name in names), None)
+    if group is None and status is not None and status + 1 < grade and "identifier" not in names:
+        group = status + 1
+    comments = next((i for i in range(grade + 1, len(names)) if _COMMENTS.search(names[i])), None)
     entries = []
     for index, row in body:
         participant = _PARTICIPANT.fullmatch(cell(row, identifier))
@@ -157,17 +174,18 @@ def moodle_sheet(table: Table, column: str | None) -> Sheet:
                 "login": cell(row, find("username")),
             },
         )
-        steps = tuple(step.strip() for step in cell(row, limit).split("\n"))
-        scale = steps if len(steps) > 1 else ()
-        maximum = None if scale else _number(cell(row, limit), table.place(index))
-        locked = heading(cell(row, find("grade can be changed"))) == "no"
+        scale = split_scale(cell(row, limit))
+        # Moodle writes no mark between thousands, and up to five decimals.
+        top_grade = re.sub(r"^(\d+[.,]\d{3})$", r"\g<1>0", cell(row, limit))
+        maximum = None if scale else _number(top_grade, table.place(index))
+        changeable = find("grade can be changed", None if "identifier" in names else grade + 2)
+        locked = heading(cell(row, changeable)) in ("no", "nej", "nein", "non", "nee", "nei", "ei")
         closed = "has a grade that is locked in Moodle" if locked else ""
-        entries.append(
-            Entry(row, Person(student, cell(row, find("group"))), maximum, scale, closed)
-        )
-    imported = {identifier, grade, find("feedback comments", len(header) - 1)}
+        person, told = Person(student, cell(row, group)), read_status(cell(row, status))
+        entries.append(SheetRow(row, person, maximum, scale, closed, told))
+    imported = {identifier, grade, len(header) - 1 if comments is None else comments}
     free_text = frozenset(index for index in range(len(header)) if index not in imported)
-    return Sheet(str(table.path), (header,), tuple(entries), grade, free_text, False)
+    return Sheet(str(table.path), (header,), tuple(entries), grade, free_text, "Moodle", comments)
 
 
 def _header_and_body(
@@ -190,7 +208,7 @@ def _number(cell: str, place: str) -> float | None:
     text = "".join(cell.split())
     if not text:
         return None
-    # Both sites write at most two decimals, so three digits after a mark are thousands.
+    # Canvas writes at most two decimals, so three digits after a mark are thousands.
     parts = re.fullmatch(r"(\d+(?:[.,']\d{3})*)(?:[.,](\d+))?", text)
     if not parts:
         raise InputError(f"{place}: the maximum grade “{cell}” is not a number")

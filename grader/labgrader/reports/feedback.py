@@ -27,7 +27,7 @@ _INPUTS = ("sent", "args", "files")  # of evidence: the lab made them, and a rep
 
 def feedback_page(result: Result, name: str, title: str, places: Iterable[str] = ()) -> str:
     """The page as HTML. `places` are folders of this machine that messages may mention."""
-    shown = _for_student(result, places)
+    shown = for_student(result, places)
     return html.render(
         "feedback.html",
         title=title,
@@ -79,7 +79,7 @@ def _outcome(result: Result) -> str:
     return f"{len(failed)} of {plural(len(required), 'required check')} {verb}{unseen}."
 
 
-def _for_student(result: Result, places: Iterable[str]) -> Result:
+def for_student(result: Result, places: Iterable[str]) -> Result:
     """A result made anew of what the student may see. Its notes and name may tell of others."""
     roots = [place for place in (result.origin, result.lab_path, *places) if place]
     roots = sorted((root for root in roots if "/" in root.strip("/")), key=len, reverse=True)

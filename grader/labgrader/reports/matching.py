@@ -125,6 +125,9 @@ class _Index:
     def _differs(self, student: Student, row: int, matched_by: str) -> bool:
         """Whether something surer than the match says that this is someone else."""
         other = self._people[row].student
+        if matched_by == "moodle" and self._people[row].group and not student.email:
+            # In group work the number may be a group's, which only the name can show.
+            return not {*_words(student.name)} & {*_words(other.name)}
         surer = _SYSTEMS[: _SYSTEMS.index(matched_by)] if matched_by in _SYSTEMS else _SYSTEMS
         pairs = [(student.ids.get(system), other.ids.get(system)) for system in surer]
         if matched_by in ("name", "joined"):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from labgrader.results import (
@@ -273,6 +273,7 @@ class Overview:
     unfinished: tuple[str, ...] = ()
     missing: tuple[Student, ...] = ()
     notices: tuple[str, ...] = ()
+    owners: Mapping[str, tuple[Student, ...]] = field(default_factory=dict)  # of the unfinished
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
