@@ -20,6 +20,7 @@ from labgrader.text import plural
 from labgrader.trials.answers import Answer, answer_to
 from labgrader.trials.calling import python_of, step_call, trouble_of
 from labgrader.trials.candidates import Candidate, SeenCall, candidates, raise_syntax_error
+from labgrader.trials.case_run import CaseRun
 from labgrader.trials.findings import Fail, Review, Skip, TooSlow, Unusable
 from labgrader.trials.judge import judge
 from labgrader.trials.literals import PythonValue, short_repr
@@ -31,6 +32,7 @@ __all__ = [
     "Answer",
     "Call",
     "Candidate",
+    "CaseRun",
     "Evidence",
     "Fail",
     "Figure",

@@ -6,8 +6,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from labgrader.authoring.editing import SavedFile, flow, with_scenario
-from labgrader.errors import InputError
+from labgrader.authoring.yaml_text import SavedFile, as_yaml, inline, with_scenario
 from labgrader.spec.nodes import parse_yaml
 
 LAB = """\
@@ -35,7 +34,7 @@ tasks:
         (
             'while (<>) { chomp; print "Backwards: ", scalar reverse, "\\n" }',
             "stop\nno: x\n",
-            ["steps:", "- send: stop", "expect: {words: pots}", '- send: "no: x"'],
+            ["steps:", "- send: stop", "expect: {words: pots}", "- send: 'no: x'"],
             'while (<>) { chomp; print scalar reverse, " it is\\n" }',
         ),
         (
@@ -47,7 +46,7 @@ tasks:
         (
             '$sum += $_ while <>; print "Sum $sum"',
             "5\n6",
-            ['send: [5, 6, "^D"]', "expect: {number: 11, exit: 0}"],
+            ["send: [5, 6, ^D]", "expect: {number: 11, exit: 0}"],
             '$sum += $_ while <>; print "$sum in all"',
         ),
         (
@@ -93,7 +92,7 @@ def test_a_file_stays_as_its_editor_saved_it(tmp_path, encoding):
     saved = f"# It’s ours\n{LAB}".replace("\n", "\r\n").encode(encoding)
     (tmp_path / "lab.yaml").write_bytes(saved)
     file = SavedFile.read(tmp_path / "lab.yaml")
-    edited = file.encoded(with_scenario(file, ["tasks", "t", "checks", "new"], ["send: å"]))
+    edited = with_scenario(file, ["tasks", "t", "checks", "new"], {"send": "å"})
     assert edited.startswith(saved)
     assert edited.decode(encoding).endswith("          - send: å\r\n")
 
@@ -102,35 +101,32 @@ def test_a_file_stays_as_its_editor_saved_it(tmp_path, encoding):
     ("before", "after"),
     [
         (
-            "c:\n    scenarios:\n    -   expect: exit  # one\n# next\nd: {}",
-            "c:\n    scenarios:\n    -   expect: exit  # one\n    - NEW\n# next\nd: {}\n",
+            "c:\n  scenarios:\n    - expect: exit  # one\n# next\nd: {}",
+            "c:\n  scenarios:\n    - expect: exit  # one\n    - send: NEW\n# next\nd: {}\n",
         ),
         (
-            "c:\n  send: |\n    1\n  # why\n  points: 2\n  expect: exit  # one\nd: {}\n",
-            "c:\n  # why\n  points: 2\n  scenarios:\n    - send: |\n        1\n"
-            "      expect: exit  # one\n    - NEW\nd: {}\n",
+            "c:\n  points: 2\n  # why\n  send: |\n    1\n  expect: exit  # one\nd: {}\n",
+            "c:\n  points: 2\n  # why\n  scenarios:\n    - send: |\n        1\n"
+            "      expect: exit # one\n    - send: NEW\nd: {}\n",
         ),
         (
-            "b:\n  send: [1,\n    2]\n  # about b\n\n# the end\n",
-            "b:\n  send: [1,\n    2]\n  # about b\nc:\n  scenarios:\n    - NEW\n\n# the end\n",
+            "b:\n  send: &two [010, True, '1', no, ~]\n  args: *two\n\n# the end\n",
+            "b:\n  send: &two [010, True, '1', no, ~]\n  args: *two\n"
+            "c:\n  scenarios:\n    - send: NEW\n\n# the end\n",
         ),
+        ("c: {expect: exit}\n", "c: {scenarios: [expect: exit, send: NEW]}\n"),
     ],
-    ids=["a list", "a single scenario", "a new check"],
+    ids=["a list", "a single scenario", "a new check", "in brackets"],
 )
-def test_comments_and_layout_stay(tmp_path, before, after):
+def test_comments_and_values_stay(tmp_path, before, after):
     (tmp_path / "t.yaml").write_text(before)
-    assert with_scenario(SavedFile.read(tmp_path / "t.yaml"), ["c"], ["NEW"]) == after
-
-
-def test_brackets_are_not_edited(tmp_path):
-    (tmp_path / "t.yaml").write_text("\nc: {expect: exit}")
-    with pytest.raises(InputError, match=r"t\.yaml:2: this is written in brackets"):
-        with_scenario(SavedFile.read(tmp_path / "t.yaml"), ["c"], ["NEW"])
+    edited = with_scenario(SavedFile.read(tmp_path / "t.yaml"), ["c"], {"send": "NEW"})
+    assert edited.decode() == after
 
 
 def test_any_typed_line_is_read_back_the_same():
     lines = ["", " a ", "-", "-5", "a: b", "#", "[", "no", "'\"\\", "\t", "å\u2028", "1,5", "*a"]
-    assert parse_yaml(flow(lines), Path("x"), []) == lines
+    assert parse_yaml(as_yaml(inline(lines)), Path("x"), []) == lines
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from labgrader.authoring.editing import flow
+from labgrader.authoring.yaml_text import inline
 from labgrader.dialogue.numbers import columns, rows, values_in
 from labgrader.dialogue.phrases import data_words, kind_of
 from labgrader.dialogue.roles import Role, controls, find_roles, try_control
@@ -18,8 +18,8 @@ from labgrader.trials.trial import Trial
 Step = dict[str, Any]
 
 
-def scenario_lines(trial: Trial, run: Run) -> list[str]:
-    """The scenario as lines of YAML."""
+def scenario_of(trial: Trial, run: Run) -> dict[str, Any]:
+    """The scenario that asks for this run's answers, ready to be written as YAML."""
     if any(play(trial, run.lines, draw=draw).texts != run.texts for draw in range(1, 9)):
         raise InputError(
             "The model solution answers the same input differently each time, so there is nothing "
@@ -31,14 +31,8 @@ def scenario_lines(trial: Trial, run: Run) -> list[str]:
             "No answer was found that does not depend on the wording. Play more of the program, "
             "or write the check with `words`, `classifies` or `as_model`."
         )
-    blocks = [[f"{key}: {flow(value)}" for key, value in step.items()] for step in steps]
-    if len(blocks) == 1:
-        return blocks[0]
-    return ["steps:"] + [
-        f"  {'  ' if number else '- '}{line}"
-        for block in blocks
-        for number, line in enumerate(block)
-    ]
+    written = [{key: inline(value) for key, value in step.items()} for step in steps]
+    return {"steps": written} if written[1:] else written[0]
 
 
 def _step(lines: tuple[str, ...], expect: Step) -> Step:

@@ -40,8 +40,9 @@ def _answers(grader: Grader, task: str, checks: Collection[str]) -> Answers:
     with grader.runner(task, source) as runner:
         outcomes = {check: runner.run(check) for check in checks}
         answers = {place: asked for place, asked in runner.model_answers.items() if asked}
+        bringing = [check for check in checks if grader.lab.tasks[task].checks[check].brings_tests]
         checks = [check for check in checks if check in runner.asked_model]
-        for check in checks:
+        for check in (*checks, *bringing):
             _require_pass(f"{task}/{check}", outcomes[check])
     with CheckRunner(grader.lab, task, source, grader.conditions) as as_in_a_kit:
         as_in_a_kit.model_answers = dict(answers)

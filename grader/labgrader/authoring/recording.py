@@ -7,12 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-
 from labgrader.atomic import write_atomically
-from labgrader.authoring.answers import scenario_lines
-from labgrader.authoring.editing import SavedFile, entry, with_scenario
+from labgrader.authoring.answers import scenario_of
 from labgrader.authoring.freezing import model_grader
+from labgrader.authoring.yaml_text import SavedFile, as_yaml, with_scenario
 from labgrader.dialogue.runs import Run, play
 from labgrader.errors import InputError
 from labgrader.grading.lab import Lab, load_lab
@@ -45,25 +43,25 @@ def record(lab: Lab, task: str | None, check: str | None, teacher: Teacher) -> R
     if not check.replace("-", "").replace("_", "").isalnum():
         raise InputError(f"--check {check}: a name may hold only letters, digits, - and _")
     file, keys = _place(lab, task, check)
-    with_scenario(file, keys, [])  # a file that cannot take it is refused before any playing
+    with_scenario(file, keys, {})  # a file that cannot take it is refused before any playing
     grader = model_grader(lab)
     with grader.runner(task, grader.model_source(task)) as runner:
         try:
             trial = Trial(runner.program, Scenario.model_construct(), "", {})
-            lines = scenario_lines(trial, _played(trial, teacher))
+            scenario = scenario_of(trial, _played(trial, teacher))
         except (BuildFailed, Fail) as failure:
             raise InputError(f"The model solution fails: {failure}") from failure
     file, keys = _place(lab, task, check)  # it may have been edited meanwhile
-    write_atomically(file.path.resolve(), file.encoded(with_scenario(file, keys, lines)))
+    write_atomically(file.path.resolve(), with_scenario(file, keys, scenario))
     try:
         _confirm(lab, task, check)
     except BaseException as error:
         write_atomically(file.path.resolve(), file.original)
         if isinstance(error, InputError):
-            scenario = "\n".join(lines)
-            raise InputError(f"{error}\n{file.path} is unchanged. Recorded:\n{scenario}") from error
+            kept = f"{file.path} is unchanged. Recorded:\n{as_yaml(scenario).rstrip()}"
+            raise InputError(f"{error}\n{kept}") from error
         raise
-    return Recorded(file.path, f"{task}/{check}", lines)
+    return Recorded(file.path, f"{task}/{check}", as_yaml(scenario).splitlines())
 
 
 def _task(lab: Lab, asked: str | None) -> str:
@@ -83,12 +81,12 @@ def _unused_name(lab: Lab, task: str) -> str:
 def _place(lab: Lab, task: str, check: str) -> tuple[SavedFile, list[str]]:
     """The file that holds the task, and the keys that lead to the check."""
     file, keys = SavedFile.read(lab.folder / "lab.yaml"), ["tasks", task, "checks", check]
-    node = entry(entry(file.composed(), "tasks"), task)
-    if isinstance(node, yaml.ScalarNode):
-        file, keys = SavedFile.read(lab.folder / node.value), keys[2:]
-        node = file.composed()
-    own = entry(entry(node, "checks"), check)
-    has_scenarios = any(entry(own, key) for key in ("scenarios", *Scenario.model_fields))
+    node = file.load().get("tasks", {}).get(task, {})
+    if isinstance(node, str):
+        file, keys = SavedFile.read(lab.folder / node), keys[2:]
+        node = file.load()
+    own = node.get("checks", {}).get(check, {})
+    has_scenarios = any(key in own for key in ("scenarios", *Scenario.model_fields))
     if check in lab.tasks[task].checks and not has_scenarios:
         raise InputError(
             f"{task}/{check} has its scenarios from elsewhere, and a new list would replace them. "

@@ -19,6 +19,7 @@ from labgrader.trials.judge import Judge
 Schema = dict[str, Any]
 
 _TRUTH_WORDS = ["yes", "no", "on", "off", "Yes", "No", "YES", "NO"]
+_JUDGED_BY = ("expect", "scenarios", "steps", "by_hand", "suite", "cases")
 _REMOVE = {"const": "remove", "description": "Drops what the extended lab has under this name."}
 
 
@@ -89,17 +90,27 @@ def _short_forms(models: Schema) -> Schema:
     for step in (scenario, models["Step"]):
         said = step["properties"]["expect"]["description"]
         step["properties"]["expect"] = {**_ref("Expect"), "description": said}
-    for owner in (task, scenario):
-        owner["properties"]["files"]["additionalProperties"] = {
-            "anyOf": [_ref("DataFile"), {"type": "string"}]
-        }
+    file, text = {"anyOf": [_ref("DataFile"), {"type": "string"}]}, {"type": "string"}
+    for owner in (task, scenario, models["Suite"]):
+        owner["properties"]["files"]["additionalProperties"] = file
+    for key in ("input", "answer"):
+        said = models["Case"]["properties"][key]["description"]
+        models["Case"]["properties"][key] = {**file, "description": said}
+    for key, model in (("suite", "Suite"), ("cases", "Case")):
+        one = {"anyOf": [text, _ref(model)]}
+        said = scenario["properties"][key]["description"]
+        several = {"type": "array", "items": one}
+        scenario["properties"][key] = {"anyOf": [*one["anyOf"], several], "description": said}
+    said = scenario["properties"]["validator"]["description"]
+    named = {"type": "object", "additionalProperties": file}
+    scenario["properties"]["validator"] = {"anyOf": [text, named], "description": said}
     check["properties"] |= scenario["properties"]
     task["properties"]["checks"]["additionalProperties"] = {"anyOf": [_ref("Check"), _REMOVE]}
     lab["properties"]["tasks"]["additionalProperties"] = {
         "anyOf": [_ref("Task"), _REMOVE, {"type": "string"}]
     }
     del check["required"]
-    judged = {"anyOf": [{"required": [key]} for key in ("expect", "scenarios", "steps", "by_hand")]}
+    judged = {"anyOf": [{"required": [key]} for key in _JUDGED_BY]}
     whole_task = {
         "required": task.pop("required"),
         "properties": {"checks": {"additionalProperties": judged}},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -21,6 +22,7 @@ LANGUAGES = list(_SAMPLE["languages"])
 
 
 def sample_lab(language: str) -> dict[str, str]:
+    """The sample lab's files, by name."""
     code = _SAMPLE["languages"][language]
     source = code["source"]
     files = {
@@ -34,15 +36,18 @@ def sample_lab(language: str) -> dict[str, str]:
         for old, new in replacements.items():
             text = text.replace(old, new)
         files[f"submissions/{name}/{source}"] = text
-    return {**files, "lab.schema.json": lab_schema()}
+    return files
 
 
-def write_lab(folder: Path, language: str) -> list[str]:
-    """Never overwrites a file. Gives the names of those written."""
-    files = sample_lab(language)
-    for name in files:
-        if os.path.lexists(folder / name):
-            raise InputError(f"{folder / name}: it is already there; choose another folder")
-    for name, text in files.items():
-        write_atomically(folder / name, text)
+def write_new(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
+    """Write the files and the editors' schema, and return their names. Nothing is overwritten."""
+    files = {**files, "lab.schema.json": lab_schema()}
+    for name, content in files.items():
+        path = folder / name
+        is_same = name != "lab.yaml" and path.is_file() and path.read_bytes() == content
+        if os.path.lexists(path) and not is_same:
+            raise InputError(f"{path}: it is already there; choose another folder")
+    for name, content in files.items():
+        if not (folder / name).exists():
+            write_atomically(folder / name, content)
     return sorted(files)

@@ -14,8 +14,9 @@ from labgrader.languages.base import Language
 from labgrader.results import Kind
 from labgrader.sandbox import Isolation
 from labgrader.spec.base import Spec
+from labgrader.spec.files import DataFile
 from labgrader.spec.frozen import FROZEN
-from labgrader.spec.models import Check, DataFile, Task
+from labgrader.spec.models import Check, Task
 from labgrader.store import digest
 from labgrader.terminal import quiet_period
 

@@ -88,8 +88,10 @@ class Lab:
         own = (
             self.judges[name] for name in check.judge_names if not self.registry.is_generic(name)
         )
-        return self.uses_model(check) or any(
-            not place_of(judge.function).file.is_relative_to(BUNDLED) for judge in own
+        return (
+            self.uses_model(check)
+            or check.brings_tests
+            or any(not place_of(judge.function).file.is_relative_to(BUNDLED) for judge in own)
         )
 
     def select(self, names: Sequence[str]) -> list[str]:

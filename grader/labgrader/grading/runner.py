@@ -14,6 +14,8 @@ from typing import Any
 from labgrader.dialogue.questions import fill_in_given
 from labgrader.dialogue.second_try import missed_aside, past_asides
 from labgrader.errors import GraderError, InputError
+from labgrader.grading.brought import judge_brought
+from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Obstructed, Outcome, Tried
 from labgrader.grading.proof import After, Proof
@@ -199,12 +201,12 @@ class CheckRunner:
             seed = f"{self._conditions.seed} {self._name}/{name} {number}"
             trial = Trial(program, scenario, seed, shared, model)
             trial.model_answers = self.model_answers.setdefault(f"{self._name}/{name} {number}", {})
-            finding = self._judge(trial)
+            finding = self._judge(trial, name)
             if finding and (aside := missed_aside(finding.evidence)):
                 second = Trial(past_asides(program), scenario, seed, {}, model)
                 second.model_answers = trial.model_answers
                 second.note(f"It also asks {aside[:80]!r}, which was answered for it.")
-                again = self._judge(second)
+                again = self._judge(second, name)
                 # A task that itself asks for a name leaves the second run short of a prompt.
                 if not (again and again.status and again.status.exited):
                     trial, finding = second, again
@@ -213,12 +215,16 @@ class CheckRunner:
                 break
         return tried
 
-    def _judge(self, trial: Trial) -> Finding | None:
+    def _judge(self, trial: Trial, name: str) -> Finding | None:
         """What the judges of one scenario raise."""
         program = trial.program
         program.forget_run()
         try:
             fill_in_given(trial)
+            if trial.scenario.brings_tests:
+                partial = self._task.checks[name].partial
+                judge_brought(trial, self._lab, partial, lambda: self._model_keys.get(name))
+                return None
             for step_number, step in enumerate(trial.scenario.all_steps):
                 trial.step_number = step_number
                 for judge, settings in step.expect.items():
@@ -251,6 +257,17 @@ class CheckRunner:
         named = self.program.folder.named
         project = {path: data for path, data in self._bundle.project.items() if path not in named}
         return self._build(replace(self._bundle, project=project), BuildMode.NORMAL)
+
+    @cached_property
+    def _model_keys(self) -> dict[str, str]:
+        """Each check's digest, which covers the model solution; none if the task has no model."""
+        try:
+            if self._model_source is None or not self._model_source():
+                return {}
+        except GraderError:
+            return {}
+        given = self._conditions
+        return check_keys(self._lab, self._name, given.seed, given.isolation, given.hide)
 
     def _model_for(self, check_name: str) -> Program:
         self.asked_model.add(check_name)

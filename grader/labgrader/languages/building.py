@@ -93,7 +93,8 @@ def is_called(task: Task) -> bool:
     """Whether some check brings its own `main`, so that the student's code need have none."""
     checks = task.checks.values()
     steps = (step for check in checks for each in check.scenarios for step in each.all_steps)
-    return any(step.call or {"suite", "grows"} & step.expect.keys() for step in steps)
+    has_suite = any(each.suite for check in checks for each in check.scenarios)
+    return has_suite or any(step.call or "grows" in step.expect for step in steps)
 
 
 def compiler_output(

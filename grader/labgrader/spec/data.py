@@ -10,18 +10,35 @@ import zlib
 from pathlib import Path
 
 from labgrader.errors import GraderError, InputError
-from labgrader.spec.models import DataFile, Task
+from labgrader.spec.files import DataFile
+from labgrader.spec.models import Task
 from labgrader.text import decode_file
 
 _CLEAN = {"lower": re.compile(rb"[a-z][a-z\n]*"), "upper": re.compile(rb"[A-Z][A-Z\n]*")}
-_PROLOG_FACT = re.compile(r"^\s*[a-z]\w*\(\s*\[", re.MULTILINE)  # words(["DITCH", ...]).
+_PROLOG_FACT = re.compile(r"^\s*[a-z]\w*\(\s*\[", re.MULTILINE)  # name(["WORD", ...]).
 _PROLOG_WORD = re.compile(
     r"""%.*|/\*[\s\S]*?\*/|^:-.*|["'`](?P<text>[^"'`\n]*)["'`]|\[(?P<codes>[\d\s,]+)\]""", re.M
 )
 
 
-@functools.lru_cache(maxsize=32)
 def content_of(file: DataFile) -> bytes:
+    """The bytes that a program gets for this file."""
+    try:
+        status = file.path.stat() if file.path else None
+    except OSError:
+        status = None
+    return _content(file, status and (status.st_mtime_ns, status.st_size))
+
+
+def text_of(file: DataFile) -> bytes:
+    """A text file as UTF-8 with LF line ends, however it was saved."""
+    data = content_of(file)
+    plain = data.isascii() and b"\r" not in data and b"\0" not in data
+    return data if plain else decode_file(data).encode()
+
+
+@functools.lru_cache(maxsize=32)
+def _content(file: DataFile, version: object) -> bytes:
     data = _stored(file)
     if file.words is None:
         return data
@@ -57,7 +74,7 @@ def _stored(file: DataFile) -> bytes:
 
 
 def _words(data: bytes, file: DataFile) -> list[bytes]:
-    """Entries with other signs than a to z (can't, café) are left out: no lab can spell them."""
+    """The entries that are made of the letters a to z, in the file's letter case."""
     text = decode_file(data)
     if _PROLOG_FACT.search(text):
         text = " ".join(map(_prolog_word, _PROLOG_WORD.finditer(text)))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from labgrader.errors import InputError
-from labgrader.text import decode_file
+from labgrader.formats import read_stored
 
 FORMAT = 1
 FROZEN = "frozen.json"
@@ -21,18 +22,10 @@ def frozen_bytes(answers: Mapping[str, Mapping[str, Any]]) -> bytes:
 
 
 def read_frozen(path: Path) -> Answers:
-    try:
-        stored = json.loads(decode_file(path.read_bytes()))
-    except FileNotFoundError:
+    """The answers in the file; none if there is no such file."""
+    if not os.path.lexists(path):
         return {}
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from error
-    match stored:
-        case {"format": int(version)} if version > FORMAT:
-            cause = f"format {version} needs a newer labgrader (this one reads {FORMAT})"
-            raise InputError(f"{path}: {cause}")
-        case {"format": int(), "answers": dict(answers)}:
-            return answers
-    raise InputError(f"{path}: it has no `format` and `answers`; get the lab's kit again")
+    answers = read_stored(path, FORMAT).get("answers")
+    if not isinstance(answers, dict):
+        raise InputError(f"{path}: it has no `answers`; get the lab's kit again")
+    return answers

@@ -5,15 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from labgrader.results import Kind
 from labgrader.spec.base import Lines, Spec, listed
+from labgrader.spec.files import Case, Comparisons, DataFile, FileName, Margins, Suite
 from labgrader.spec.languages import LanguageSpec
 from labgrader.spec.questions import ShortAnswer, ShortQuestion, check_examples, check_given
 
@@ -26,12 +22,6 @@ def _name(value: str) -> str:
     return value
 
 
-def _inside(value: str) -> str:
-    if "\0" in value or {"", ".."} & set(value.split("/")) or value.split("/")[-1] == ".":
-        raise ValueError("must be a file name within the program's folder")
-    return value
-
-
 def _typable(lines: tuple[str, ...]) -> tuple[str, ...]:
     if any(character in line for line in lines for character in "\0\x04"):
         raise ValueError("NUL and Ctrl-D cannot be typed within a line")
@@ -40,7 +30,6 @@ def _typable(lines: tuple[str, ...]) -> tuple[str, ...]:
 
 
 Name = Annotated[str, AfterValidator(_name)]
-FileName = Annotated[str, AfterValidator(_inside)]
 Level = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Paths = Annotated[tuple[Path, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 Amount = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -59,25 +48,6 @@ class LimitsSpec(Spec):
     """MB printed in one turn."""
     disk: Annotated[float, Field(ge=1, le=256)] = 64
     """MB of files."""
-
-
-class DataFile(Spec):
-    """A file that the program finds in its folder. A bare name is short for `path`."""
-
-    path: Path | None = None
-    """Relative to the YAML file. A `.gz` file is unpacked."""
-    text: str | None = None
-    """The content itself."""
-    words: Literal["lower", "upper"] | None = None
-    """It is a word list: give it sorted, one word a line, in this letter case."""
-    also_named: Lines = ()
-    """Patterns of other file names, in any folder, that get this file (C++)."""
-
-    @model_validator(mode="after")
-    def _has_content(self) -> DataFile:
-        if (self.path is None) == (self.text is None):
-            raise ValueError("give either `path` or `text`")
-        return self
 
 
 class Step(Spec):
@@ -104,17 +74,32 @@ class Scenario(Step):
     """Command-line arguments."""
     files: dict[FileName, DataFile] = {}
     """Files for this run, besides or instead of the task's."""
+    suite: tuple[Suite, ...] = ()
+    """Your own tests: a file, `FILE::NAME`, a folder or a pattern, or a list of them."""
+    cases: tuple[Case, ...] = ()
+    """Inputs, such as `data/*.in`, or their folder. Each has its `.ans` or `.out` beside it."""
+    tolerance: Margins | None = None
+    """For `cases`: how far off a number may be. `1e-6` is absolute or relative, `2%` relative."""
+    compare: Comparisons = ()
+    """For `cases`: another comparison than word by word, in any letter case."""
+    validator: dict[FileName, DataFile] = {}
+    """For `cases`: the file or folder of a Kattis output validator, which judges each output."""
 
     @model_validator(mode="after")
     def _expects_something(self) -> Scenario:
-        if not any(step.expect for step in self.all_steps):
+        if not self.brings_tests and not any(step.expect for step in self.all_steps):
             raise ValueError("a scenario needs an `expect`, or it could not fail")
         return self
 
     @property
+    def brings_tests(self) -> bool:
+        """Whether it has a `suite` or `cases`."""
+        return bool(self.suite or self.cases)
+
+    @property
     def all_steps(self) -> tuple[Step, ...]:
         own = self.given or self.send or self.call or self.query or self.expect
-        return (self, *self.steps) if own else self.steps
+        return (self, *self.steps) if own or not self.steps else self.steps
 
 
 class Check(Spec):
@@ -164,6 +149,11 @@ class Check(Spec):
     @property
     def levels(self) -> dict[float, str]:
         return self.by_hand if isinstance(self.by_hand, dict) else {}
+
+    @property
+    def brings_tests(self) -> bool:
+        """Whether it has a `suite` or `cases`."""
+        return any(scenario.brings_tests for scenario in self.scenarios)
 
     @property
     def judge_names(self) -> set[str]:

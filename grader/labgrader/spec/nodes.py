@@ -47,6 +47,9 @@ class Place:
         return f"{self.file}:{self.line}"
 
 
+Problems = list[tuple[Place, str]]
+
+
 class SpecError(InputError):
     """Every problem that was found, each with its file and line."""
 
@@ -77,16 +80,34 @@ class MapNode(dict[str, Any]):
 Node = Scalar | ListNode | MapNode
 
 
-def table(place: Place, entries: dict[str, Any]) -> MapNode:
-    made = MapNode(entries)
+def table(place: Place, content: dict[str, Any]) -> MapNode:
+    made = MapNode(content)
     made.place = place
     return made
 
 
-def items(place: Place, entries: list[Any]) -> ListNode:
-    made = ListNode(entries)
+def items(place: Place, content: list[Any]) -> ListNode:
+    made = ListNode(content)
     made.place = place
     return made
+
+
+def entries(owner: MapNode, key: str) -> list[tuple[str, Node | None]]:
+    """The names and values under `key`; none if it holds no mapping."""
+    found = owner.get(key)
+    return list(found.items()) if isinstance(found, MapNode) else []
+
+
+def tables(owner: MapNode, key: str) -> list[MapNode]:
+    """The mappings among the items or values under `key`."""
+    found = owner.get(key)
+    values = found.values() if isinstance(found, MapNode) else listed_nodes(found)
+    return [value for value in values if isinstance(value, MapNode)]
+
+
+def listed_nodes(node: object) -> list[Any]:
+    """The items of a list, or of one that is written without its brackets."""
+    return list(node) if isinstance(node, list) else [] if node is None else [node]
 
 
 def read_yaml(path: Path, problems: list[tuple[Place, str]]) -> Node | None:

@@ -9,8 +9,21 @@ from pathlib import Path
 
 from labgrader.errors import InputError
 from labgrader.formats import too_new
+from labgrader.spec.brought import spell_out_tests
 from labgrader.spec.models import FORMAT, Scenario
-from labgrader.spec.nodes import ListNode, MapNode, Node, Place, Scalar, items, read_yaml, table
+from labgrader.spec.nodes import (
+    ListNode,
+    MapNode,
+    Node,
+    Place,
+    Scalar,
+    entries,
+    items,
+    listed_nodes,
+    read_yaml,
+    table,
+    tables,
+)
 from labgrader.spec.validation import suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -43,6 +56,13 @@ class Reading:
     folders: list[Path] = field(default_factory=list)
 
     def lab(self, folder: Path) -> MapNode | None:
+        """The whole spec; None if there is nothing to go on. What is wrong is in `problems`."""
+        root = self._with_base(folder)
+        if root is not None:
+            spell_out_tests(root, self.problems)
+        return root
+
+    def _with_base(self, folder: Path) -> MapNode | None:
         self.folders.append(folder.resolve())
         root = read_yaml(folder / "lab.yaml", self.problems)
         if not isinstance(root, MapNode):
@@ -53,7 +73,7 @@ class Reading:
         if isinstance(version, Scalar) and (cause := too_new(version, FORMAT)):
             self.problems.append((version.place, cause))
             return None
-        for name, task in list(_entries(root, "tasks")):
+        for name, task in entries(root, "tasks"):
             if isinstance(task, Scalar) and task != "remove":
                 task = root["tasks"][name] = self._task_file(task)
             if isinstance(task, MapNode):
@@ -65,9 +85,9 @@ class Reading:
         return whole
 
     def _refuse_idle_removals(self, root: MapNode) -> None:
-        tasks = [task for _, task in _entries(root, "tasks") if isinstance(task, MapNode)]
+        tasks = tables(root, "tasks")
         for owner, key in ((root, "tasks"), *((t, k) for t in tasks for k in ("checks", "files"))):
-            for name, value in _entries(owner, key):
+            for name, value in entries(owner, key):
                 if isinstance(value, Scalar) and value == "remove":
                     cause = f"no lab that this one extends has a `{name}` to remove"
                     self.problems.append((value.place, cause))
@@ -88,7 +108,7 @@ class Reading:
         except InputError as error:
             self.problems.append((base.place, f"`extends`: {error}"))
             return None
-        inherited = self.lab(base_folder)
+        inherited = self._with_base(base_folder)
         if inherited is None:
             return None
         inherited.pop("name", None)
@@ -97,7 +117,7 @@ class Reading:
     def _spell_out_task(self, task: MapNode) -> None:
         self._spell_out_files(task)
         self._locate_provided(task)
-        for _, check in _entries(task, "checks"):
+        for _, check in entries(task, "checks"):
             if not isinstance(check, MapNode):
                 continue
             inline = [key for key in check if key in Scenario.model_fields]
@@ -110,9 +130,16 @@ class Reading:
                     cause = f"`{key}` stands beside `scenarios`; move it into one of them"
                     self.problems.append((check.key_place(key), cause))
                     del check[key]
-            for scenario in _tables(check, "scenarios"):
+            for scenario in tables(check, "scenarios"):
                 self._spell_out_files(scenario)
-                for step in (scenario, *_tables(scenario, "steps")):
+                self._spell_out_files(scenario, "validator")
+                for suite in listed_nodes(scenario.get("suite")):
+                    if isinstance(suite, MapNode):
+                        self._spell_out_files(suite)
+                for case in tables(scenario, "cases"):
+                    for key in {"input", "answer"}.intersection(case):
+                        case[key] = self._data_file(case[key])
+                for step in (scenario, *tables(scenario, "steps")):
                     if isinstance(name := step.get("expect"), Scalar):
                         step["expect"] = table(name.place, {name: table(name.place, {})})
 
@@ -126,25 +153,21 @@ class Reading:
                 if not os.path.exists(path):
                     self.problems.append((name.place, f"there is no file or folder `{name}`"))
 
-    def _spell_out_files(self, owner: MapNode) -> None:
-        for name, file in list(_entries(owner, "files")):
-            if isinstance(file, Scalar) and file != "remove":
-                file = owner["files"][name] = table(file.place, {"path": file})
-            # A scenario repeated by a YAML anchor is built anew, so each is met only once.
-            if isinstance(file, MapNode) and isinstance(path := file.get("path"), Scalar):
-                file["path"] = Path(os.path.abspath(path.place.file.parent / path))
-                if not os.path.isfile(file["path"]):
-                    self.problems.append((path.place, f"there is no file `{path}`"))
+    def _spell_out_files(self, owner: MapNode, key: str = "files") -> None:
+        for name, file in entries(owner, key):
+            if file != "remove":
+                owner[key][name] = self._data_file(file)
 
-
-def _entries(owner: MapNode, key: str) -> list[tuple[str, Node | None]]:
-    found = owner.get(key)
-    return list(found.items()) if isinstance(found, MapNode) else []
-
-
-def _tables(owner: MapNode, key: str) -> list[MapNode]:
-    found = owner.get(key)
-    return [item for item in found if isinstance(item, MapNode)] if isinstance(found, list) else []
+    def _data_file(self, file: Node | None) -> Node | None:
+        """The file in its long form, with its full path."""
+        if isinstance(file, Scalar):
+            file = table(file.place, {"path": file})
+        # A scenario repeated by a YAML anchor is built anew, so each is met only once.
+        if isinstance(file, MapNode) and isinstance(path := file.get("path"), Scalar):
+            file["path"] = Path(os.path.abspath(path.place.file.parent / path))
+            if not os.path.isfile(file["path"]):
+                self.problems.append((path.place, f"there is no file `{path}`"))
+        return file
 
 
 def _merged(base: MapNode, changes: MapNode) -> MapNode:

@@ -16,6 +16,7 @@ from labgrader.sandbox import Limits
 from labgrader.spec.data import content_of
 from labgrader.spec.models import Scenario, Step
 from labgrader.terminal import Session
+from labgrader.trials.case_run import CaseRun
 from labgrader.trials.findings import Fail, Finding
 
 T = TypeVar("T")
@@ -47,6 +48,7 @@ class Trial:
         self.parts: list[tuple[str, Finding | None]] = []
         self.wordings: dict[str, list[str]] = {}  # what the program said, by kind of reply
         self.step_number = 0  # the runner moves it on
+        self.case_run: CaseRun | None = None  # and this, from case to case
         self._shared, self._model = shared, model
         self._own_session: Session | None = None
         self._shared_run: Evidence | None = None
@@ -57,6 +59,13 @@ class Trial:
     @property
     def step(self) -> Step:
         return self.scenario.all_steps[self.step_number]
+
+    @property
+    def case(self) -> CaseRun:
+        """The case whose output is to be judged, in a check that has `cases`."""
+        if self.case_run is None:
+            raise GraderError("This judge looks at `trial.case`, so its check needs `cases`.")
+        return self.case_run
 
     @cached_property
     def files(self) -> dict[str, bytes]:

@@ -45,8 +45,8 @@ from labgrader.dialogue.slots import ReplySample, Slots
 from labgrader.judges.conversation.kinds import require_classes
 from labgrader.judges.output.numeric import OTHERS, missing, surplus, unclear
 from labgrader.judges.output.textual import no_dictionary
+from labgrader.spec.files import FileName
 from labgrader.spec.inputs import ShortInput
-from labgrader.spec.models import FileName
 from labgrader.spec.settings import Others, Phrase, Tolerance
 
 Shown = dict[str, Any]  # a case, and what the model solution did with it; a kit stores these

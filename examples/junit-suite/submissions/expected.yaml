@@ -1,0 +1,4 @@
+format: 1
+submissions:
+  maven: {}
+  no-lending: {shelf/lending: fail, shelf/titles: skipped}
