@@ -18,7 +18,7 @@ from labgrader.spec.base import Lines, Spec
 from labgrader.terminal import Reply, Session
 from labgrader.text import plural
 from labgrader.trials.answers import Answer, answer_to
-from labgrader.trials.calling import python_of, step_call, trouble_of
+from labgrader.trials.calling import called, python_of, step_call, trouble_of
 from labgrader.trials.candidates import Candidate, SeenCall, candidates, raise_syntax_error
 from labgrader.trials.case_run import CaseRun
 from labgrader.trials.findings import Fail, Review, Skip, TooSlow, Unusable
@@ -63,6 +63,7 @@ __all__ = [
     "Turn",
     "Unusable",
     "answer_to",
+    "called",
     "candidates",
     "compare",
     "judge",

@@ -20,6 +20,7 @@ from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Obstructed, Outcome, Tried
 from labgrader.grading.proof import After, Proof
 from labgrader.languages.base import BuildContext, BuildFailed, BuildMode, Bundle, Program
+from labgrader.languages.calls.gaps import build_with_gaps
 from labgrader.results import Evidence, Kind, Verdict
 from labgrader.sandbox import Isolation, Sandbox, Stop
 from labgrader.spec.frozen import FROZEN, Answers, read_frozen
@@ -81,7 +82,7 @@ class CheckRunner:
         sandbox = Sandbox(conditions.isolation, language.tools(conditions.isolation), hide)
         self._cleanup.enter_context(sandbox)
         context = BuildContext(bundle, self._task, sandbox, self._store, mode, session_type)
-        program = language.build(context)
+        program = build_with_gaps(language, context)
         self._store.release()
         self._cleanup.callback(program.stop)
         return program

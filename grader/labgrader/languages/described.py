@@ -247,7 +247,7 @@ class DescribedProgram(Program):
 
 
 def _lacks_main(failure: BuildFailed) -> bool:
-    return bool(re.search(r"(undefined|IO action).*\bmain\b", failure.messages))
+    return bool(re.search(r"(undefined|IO action).*\bmain\b|no Main module", failure.messages))
 
 
 def _main_class(stem: str, made: Mapping[str, bytes]) -> str:

@@ -9,6 +9,15 @@ from pydantic import Field
 from labgrader.spec.base import Lines, Spec
 
 
+class CallSpec(Spec):
+    """A driver that makes the calls. It is built and run in the place of the student's source."""
+
+    files: Annotated[dict[str, str], Field(min_length=1)]
+    """A Jinja template for each file, by its name. The first is the `{source}` of the commands."""
+    flags: Lines = ()
+    """Added to the build command."""
+
+
 class LanguageSpec(Spec):
     """A language as data. In commands, `{source}` is the main file and `{stem}` its bare name."""
 
@@ -20,3 +29,5 @@ class LanguageSpec(Spec):
     """The command line. `{app}` holds the sources and the build; `{class}` is Java's main class."""
     sparse: bool = False
     """The runtime reserves far more address space than it uses, as Java does."""
+    call: CallSpec | None = None
+    """How a scenario's `call` is made in it."""

@@ -1,4 +1,4 @@
-"""Calling a student's Python functions from a judge."""
+"""Calling a student's functions from a judge."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import re
 from dataclasses import dataclass, field
 
 from labgrader.errors import GraderError
+from labgrader.languages.calls.script import USUAL_SIZE, is_sized
 from labgrader.languages.python.files import takes_every_file
 from labgrader.languages.python.interpreter import Call, Interpreter
 from labgrader.languages.python.program import PythonProgram
-from labgrader.results import Evidence, Kind
+from labgrader.results import Evidence, Kind, Turn
 from labgrader.spec.models import Scenario
 from labgrader.trials.findings import Fail, Finding, Review, Skip, Unusable
+from labgrader.trials.scripts import script_call
 from labgrader.trials.trial import Trial
 
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
@@ -57,9 +59,48 @@ class _Calls:
     calls: list[Call | None] = field(default_factory=list)  # one for each step so far
 
 
+def called(trial: Trial) -> tuple[Call, Evidence]:
+    """What came of this step's `call` in any language, and the run so far.
+
+    The call has returned, or it has raised and the step has `raises`. All else is raised here.
+    """
+    if not isinstance(trial.program, PythonProgram):
+        return script_call(trial)
+    python, call = step_call(trial)
+    if call.raised and "raises" not in trial.step.expect:
+        raise trouble_of(python, call)
+    return call, python.evidence()
+
+
+def counted_call(trial: Trial, size: int, codes: list[str], most_lines: int) -> tuple[int, int]:
+    """The steps that the last of the codes takes with this `n`, and those that lead up to it.
+
+    Where `most_lines` is reached, the count so far is given; 0 if the last was not reached.
+    """
+    python = _load(trial)
+    reply = python.ask("count", [f"n = {size}", *codes], most_lines)
+    steps: list[int] = reply.value if isinstance(reply.value, list) else []
+    if reply.raised or python.stopped:
+        reached = codes[: max(len(steps), 1)] if reply.raised else codes
+        python.turns += [Turn(sent=code) for code in (f"n = {size}", *reached)]
+        place = python.locate(reply.raised.place if reply.raised else reply.place)
+        call = Call(reached[-1], raised=reply.raised, stopped=python.stopped, location=place)
+        if call.raised and not place:
+            _blame_caller(trial, python, call)
+        raise trouble_of(python, call, python.evidence().model_copy(update={"location": place}))
+    return (steps[-1], sum(steps[:-1])) if len(steps) > len(codes) else (0, sum(steps))
+
+
+def _begin(trial: Trial) -> _Calls:
+    python = _load(trial)
+    if is_sized(trial.scenario):
+        python.call(f"n = {USUAL_SIZE}")
+    return _Calls(python)
+
+
 def step_call(trial: Trial) -> tuple[Interpreter, Call]:
     """What came of this step's `call`. The steps before it are run first, in the same Python."""
-    run = trial.shared(trial, lambda: _Calls(_load(trial)))
+    run = trial.shared(trial, lambda: _begin(trial))
     for number in range(len(run.calls), trial.step_number + 1):
         step = trial.scenario.all_steps[number]
         if step.send:

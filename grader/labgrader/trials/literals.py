@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import cmath
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -78,16 +79,19 @@ def _pair_off(got: list[Any], wanted: list[Any], tolerance: float) -> bool:
     return not got
 
 
-def short_repr(value: object) -> str:
+def short_repr(value: object, write: Callable[[object], str] = repr) -> str:
+    """The value as text, with its middle left out if it is long."""
     try:
-        text = repr(value)
+        text = write(value)
     except ValueError:  # Python will not write out an integer of thousands of digits
         return "a huge number"
     return text if len(text) <= 300 else f"{text[:150]} ... {text[-150:]}"
 
 
-def first_difference(got: Any, wanted: Any, tolerance: float) -> str:
-    """Where two values part, if they are too long to compare by eye."""
+def first_difference(
+    got: Any, wanted: Any, tolerance: float, write: Callable[[object], str] = repr
+) -> str:
+    """A sentence on where two values part, if they are too long to compare by eye."""
     comparable = isinstance(wanted, str | list | tuple) and type(got) is type(wanted)
     if not comparable or len(short_repr(wanted)) < 60:
         return ""
@@ -96,4 +100,5 @@ def first_difference(got: Any, wanted: Any, tolerance: float) -> str:
     if at is None:
         return f" Its length is {len(got)}, not {len(wanted)}."
     part = slice(at, at + 20) if isinstance(wanted, str) else at
-    return f" At index {at} it has {short_repr(got[part])}, not {short_repr(wanted[part])}."
+    own, right = (short_repr(each[part], write) for each in (got, wanted))
+    return f" At index {at} it has {own}, not {right}."

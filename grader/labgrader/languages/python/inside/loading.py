@@ -12,7 +12,7 @@ from . import world
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from types import ModuleType
     from typing import Any
 
@@ -21,6 +21,7 @@ _MANY = 255
 
 left_out: set[str] = set()  # statements, as `line:column:path`, that ended an earlier process
 problems: list[dict[str, Any]] = []
+rewrite: Callable[[ast.Module], ast.Module] | None = None  # applied to each file that is loaded
 _running = [""]
 
 
@@ -45,8 +46,10 @@ def parse(filename: str) -> tuple[ast.Module, int]:
     """The file's tree, and the compiler flags that it asks for."""
     with open(filename, "rb") as file:
         source = file.read()
-    code = compile(source, filename, "exec", dont_inherit=True)
-    return ast.parse(source), code.co_flags & __future__.annotations.compiler_flag
+    code, tree = compile(source, filename, "exec", dont_inherit=True), ast.parse(source)
+    return (
+        rewrite(tree) if rewrite else tree
+    ), code.co_flags & __future__.annotations.compiler_flag
 
 
 def _statements(body: list[ast.stmt], as_main: bool) -> Iterator[ast.stmt]:

@@ -49,6 +49,7 @@ class Server:
         os.dup2(nothing, 0)
         os.dup2(nothing, 2)
         self._names: dict[str, Any] = {"__name__": "__main__"}
+        self._loaded: list[tuple[str, list[str], bool]] = []
         self._finish = world.prepare()
         signal.signal(signal.SIGPROF, lambda _, frame: self._give_up("cpu", frame))
 
@@ -99,6 +100,7 @@ class Server:
         return {"problems": broken}
 
     def load(self, path: str, left_out: list[str], as_main: bool) -> dict[str, Any]:
+        self._loaded.append((path, left_out, as_main))
         loading.left_out.update(left_out)
         loading.problems.clear()
         module = loading.load(path, as_main)
@@ -124,6 +126,28 @@ class Server:
             reply = {"raised": loading.describe(error)}
         reply["arguments"] = [(before, values.encode(argument)) for argument, before in watched]
         return reply
+
+    def count(self, sources: list[str], most_lines: int) -> dict[str, Any]:
+        """Load the files anew, and run the sources. The value is each one's number of steps."""
+        from . import counting
+
+        counter = vars(builtins)[counting.NAME] = counting.Counter()
+        loading.rewrite = counting.instrumented
+        for name, module in list(sys.modules.items()):
+            if world.own_path(getattr(module, "__file__", None) or ""):
+                del sys.modules[name]
+        for loaded in list(self._loaded):
+            self.load(*loaded)
+        steps: list[int] = []
+        try:
+            for source in sources:
+                code = compile(counting.instrumented(ast.parse(source)), "<call>", "exec")
+                steps.append(counter.count(code, self._names, most_lines))
+        except counting.TooMany:
+            steps.append(counter.steps)
+        except BaseException as error:
+            return {"value": values.encode(steps), "raised": loading.describe(error)}
+        return {"value": values.encode(steps)}
 
     def _evaluate(self, tree: ast.Module) -> Any:
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
