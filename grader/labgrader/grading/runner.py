@@ -17,20 +17,20 @@ from labgrader.errors import GraderError, InputError
 from labgrader.grading.brought import judge_brought
 from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import Lab
-from labgrader.grading.outcome import Obstructed, Outcome, Tried
+from labgrader.grading.outcome import Outcome, Tried
 from labgrader.grading.proof import After, Proof
+from labgrader.grading.second_opinions import SecondOpinions, unless_obstructed
 from labgrader.languages.base import BuildContext, BuildFailed, BuildMode, Bundle, Program
 from labgrader.languages.calls.gaps import build_with_gaps
-from labgrader.results import Evidence, Kind, Verdict
-from labgrader.sandbox import Isolation, Sandbox, Stop
+from labgrader.results import Kind, Verdict
+from labgrader.sandbox import Isolation, Sandbox
 from labgrader.spec.frozen import FROZEN, Answers, read_frozen
 from labgrader.spec.models import Check
 from labgrader.store import HeldStore, Store
 from labgrader.terminal import Session
-from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow
+from labgrader.trials.findings import Fail, Finding, Review, Skip
 from labgrader.trials.trial import Trial
 
-_PATIENT_QUIET = 0.13  # seconds of silence for each turn when a guessed fail is played again
 _GUESSED = (
     "Turns were ended by silence, since it could not be told when the program waits for input."
 )
@@ -66,6 +66,8 @@ class CheckRunner:
         self._cleanup = contextlib.ExitStack()
         self._store = HeldStore(conditions.store)  # a failed build is kept once it is proved
         self._shared: dict[int, dict[Hashable, Any]] = {}
+        self._opinions: dict[int, SecondOpinions] = {}
+        self._without_data = functools.cache(self._build_without_data)
         self.asked_model: set[str] = set()  # the checks that have run the model solution
 
     def __enter__(self) -> CheckRunner:
@@ -106,6 +108,14 @@ class CheckRunner:
         if isinstance(self._built, Exception):
             raise self._built
         return self._built
+
+    @cached_property
+    def _hidden_program(self) -> Program:
+        """In a sandbox of its own, so that no open check's run can print what these were given."""
+        conditions, program = self._conditions, self.program
+        if conditions.mode is BuildMode.COVERAGE:
+            return program
+        return self._build(self._bundle, conditions.mode, conditions.session_type)
 
     @cached_property
     def _model(self) -> Program:
@@ -149,18 +159,17 @@ class CheckRunner:
         if self._conditions.announce:
             self._conditions.announce(f"{self._name}/{check_name}")
         try:
-            program = self.program
-            noted = len(program.notes)
-            try:
-                tried = self._try_on_a_proved_machine(program, check_name, check)
-                if isinstance(tried.finding, Fail):
-                    tried = self._without_saved_files(check_name, check) or tried
-                finding = tried.finding
-                if isinstance(finding, Fail) and self._conditions.make_sure:
-                    finding = self._make_sure(finding, check_name, check)
-            finally:
-                if check.hidden:  # these are shown with another check, and may quote the input
-                    del program.notes[noted:]
+            program = self._hidden_program if check.hidden else self.program
+            tried = self._try_on_a_proved_machine(program, check_name, check)
+            if isinstance(tried.finding, Fail):
+                tried = self._without_saved_files(check_name, check) or tried
+            finding = tried.finding
+            if isinstance(finding, Fail) and self._conditions.make_sure:
+                finding = self._opinions.setdefault(id(program), SecondOpinions(program)).on(
+                    finding,
+                    self._task.kind_of(check) is Kind.ADVICE,
+                    lambda other: self._try(other, check_name, check).finding is None,
+                )
         except BuildFailed as failed:
             return Outcome(
                 verdict=Verdict.REVIEW if failed.doubt else Verdict.FAIL,
@@ -179,9 +188,9 @@ class CheckRunner:
             frame = (own or frames)[-1]
             place = f"{Path(frame.filename).name}:{frame.lineno}"
             return Outcome(verdict=Verdict.ERROR, summary=f"The judge raised {error!r} at {place}.")
-        return tried.outcome(
-            finding, check.partial, program.notes + [_GUESSED] * program.guessed_turns
-        )
+        # The notes are shown with an open check, and a hidden one's may quote its input.
+        notes = self.program.notes + [_GUESSED] * program.guessed_turns
+        return tried.outcome(finding, check.partial, notes)
 
     def _try_on_a_proved_machine(self, program: Program, name: str, check: Check) -> Tried:
         try:
@@ -233,9 +242,11 @@ class CheckRunner:
         except Finding as finding:
             if finding.evidence is None and not isinstance(finding, Skip):
                 finding.evidence = trial.evidence
-            return _obstructed(finding, program, program.session)
+            return unless_obstructed(finding, program, program.session)
         finally:
-            trial.parts[:] = [(name, f and _obstructed(f, program)) for name, f in trial.parts]
+            trial.parts[:] = [
+                (name, f and unless_obstructed(f, program)) for name, f in trial.parts
+            ]
             program.stop()
         return None
 
@@ -246,18 +257,22 @@ class CheckRunner:
         """
         if not self.program.folder.named or self._conditions.mode is not BuildMode.NORMAL:
             return None
-        tried = self._try(self._without_data, name, check)
+        tried = self._try(self._without_data(check.hidden), name, check)
         if tried.finding:
             return None
         saved = ", ".join(self.program.folder.named[:3])
         tried.notes.append(f"It passes without {saved}, which may be left from an earlier run.")
         return tried
 
-    @cached_property
-    def _without_data(self) -> Program:
+    def _build_without_data(self, _is_hidden: bool) -> Program:
         named = self.program.folder.named
         project = {path: data for path, data in self._bundle.project.items() if path not in named}
-        return self._build(replace(self._bundle, project=project), BuildMode.NORMAL)
+        bundle = replace(self._bundle, project=project)
+        return self._build(bundle, BuildMode.NORMAL, self._conditions.session_type)
+
+    def _model_for(self, check_name: str) -> Program:
+        self.asked_model.add(check_name)
+        return self._model
 
     @cached_property
     def _model_keys(self) -> dict[str, str]:
@@ -269,70 +284,3 @@ class CheckRunner:
             return {}
         given = self._conditions
         return check_keys(self._lab, self._name, given.seed, given.isolation, given.hide)
-
-    def _model_for(self, check_name: str) -> Program:
-        self.asked_model.add(check_name)
-        return self._model
-
-    def _make_sure(self, fail: Fail, name: str, check: Check) -> Finding:
-        program, evidence = self.program, fail.evidence
-        replayable = evidence and evidence.turns and not isinstance(fail, TooSlow)
-        if program.guessed_turns and (
-            program.paused or (evidence and replayable and not self._repeats(evidence))
-        ):
-            return Review(
-                "It could not be told when the program waits for input, and it pauses or goes "
-                f"differently when given more time. The first run suggested: {fail.summary}",
-                cause="turns are uncertain on this machine",
-                evidence=evidence,
-            )
-        if evidence is None or not replayable:
-            return fail
-        if self._task.kind_of(check) is Kind.ADVICE:
-            return fail
-        if fail.status and fail.status.stop is Stop.CRASHED:
-            evidence = fail.evidence = self._explained(evidence)
-        is_suspect = (fail.status and fail.status.broke) or program.may_be_undefined(evidence)
-        if is_suspect and self._unoptimised:
-            plain, warnings = self._unoptimised
-            if self._try(plain, name, check).finding is None:
-                return Review(
-                    "It is right when built with -O0 and wrong when optimised, a sign of undefined "
-                    f"behaviour. Optimised: {fail.summary}",
-                    cause="right only without optimisation",
-                    evidence=evidence.model_copy(update={"detail": warnings or evidence.detail}),
-                )
-        return fail
-
-    @cached_property
-    def _unoptimised(self) -> tuple[Program, str] | None:
-        return self.program.unoptimised()
-
-    def _explained(self, evidence: Evidence) -> Evidence:
-        return evidence if evidence.location else self.program.explain(evidence)
-
-    def _repeats(self, evidence: Evidence) -> bool:
-        """Whether a counter-example goes the same way when each turn gets plenty of time."""
-        if evidence.mode != "terminal":
-            return True
-        program = self.program
-        try:
-            turns = tuple(program.replay(evidence, _PATIENT_QUIET))
-        finally:
-            program.stop()
-        assert program.session is not None
-        same_end = evidence.ending in ("", program.session.evidence().ending)
-        return turns == evidence.turns and same_end and not program.paused
-
-
-def _obstructed(finding: Finding, program: Program, session: Session | None = None) -> Finding:
-    """The finding, or a review if the run shows that the program lacks something here."""
-    if isinstance(finding, Skip):
-        return finding
-    evidence = finding.evidence or Evidence()
-    ended = session.turns[-1:] if session and not session.status.waiting else ()
-    printed = [turn.printed for turn in (*evidence.turns[-1:], *ended)]
-    obstacle = program.obstacle("\n".join([finding.summary, evidence.detail, *printed]))
-    if obstacle is None:
-        return finding
-    return Obstructed(obstacle.summary, cause=obstacle.cause, evidence=finding.evidence)

@@ -40,6 +40,10 @@ _NO_WINDOW = re.compile(
     r"|java\.awt\.(?:HeadlessException|AWTError)|No available video device|libawt_xawt",
     re.IGNORECASE,
 )
+_NO_NETWORK = re.compile(
+    r"failure in name resolution|socket\.gaierror|urlopen error|java\.net\.(?:Socket|UnknownHost)"
+    r"|socket\.py\", line .*\n.*\n(?: +[~^]+\n)?PermissionError"
+)
 
 
 @dataclass(frozen=True)
@@ -197,6 +201,8 @@ class Program:
         """What the last words of a failed run show to be lacking here, if anything."""
         if _NO_WINDOW.search(printed):
             return WINDOW
+        if _NO_NETWORK.search(printed):
+            return Obstacle("It uses the network, and there is none here.", "uses the network")
         for path in self.bundle.left_out:
             name = base_name(path)
             if name in printed or name in map(base_name, self.folder.written):

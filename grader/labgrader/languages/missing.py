@@ -23,7 +23,7 @@ _NO_WORK = re.compile(
 )
 _README = re.compile(r"readme\b|läs ?mig", re.IGNORECASE)
 _SHORT = 300  # bytes
-_FEW = 8  # with more files than this, it is a repository of other work
+_FEW = 8
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,14 @@ def missing_from(tree: Tree, wanted: Wanted, used: Collection[str]) -> Missing:
     ]
     alike = [path for path in unused if names.resemblance(path, wanted.task) >= 0.85]
     code = [path for path in used if not is_answer_file(path)]
-    folders = {posixpath.dirname(path) for path in code}
-    sources = [
-        path
-        for path in unused
-        if path.lower().endswith((*wanted.suffixes, ".ipynb"))
-        and (not code or posixpath.dirname(path) in folders)
-    ]
-    likely = [*alike, *(sources if len(sources) <= _FEW else ())]
-    if not code and len(sources) <= _FEW:
+    sources = [path for path in unused if path.lower().endswith((*wanted.suffixes, ".ipynb"))]
+    # Sources in several folders, or many of them, are a repository's other work.
+    is_other_work = (
+        len({posixpath.dirname(p) for p in (*code, *sources)}) > 1 + bool(code)
+        or len(sources) > _FEW
+    )
+    likely = [*alike, *(() if is_other_work else sources)]
+    if not code and not is_other_work:
         likely += [path for path in unused[:100] if not _is_only_a_note(tree, path, wanted)]
     named = tuple(dict.fromkeys(likely or (unused if len(unused) <= _FEW else ())))
     return Missing(named[:_FEW], bool(likely))

@@ -13,6 +13,7 @@ from labgrader.languages.project import base_name
 from labgrader.spec.models import Task
 
 EXACT, ALIKE, BY_FOLDER = range(3)
+NEAR = 0.75  # the least `resemblance` of a name that was meant to be the task's
 
 # What browsers, course sites and students add to the name of a later version.
 _LATER = (
@@ -57,8 +58,14 @@ def likeness(path: str, task: Task, suffixes: Sequence[str]) -> int | None:
 
 def resemblance(path: str, task: Task) -> float:
     """From 0 to 1, how near a file's name comes to one that the task asks for."""
-    wanted = (stem(name) for name in task.source if "*" not in name)
-    return max((difflib.SequenceMatcher(None, stem(path), w).ratio() for w in wanted), default=0)
+    own, scores = stem(path), [0.0]
+    for wanted in (stem(name) for name in task.source if "*" not in name):
+        score = difflib.SequenceMatcher(None, own, wanted).ratio()
+        # 1b.py for ps1b.py: the number tells the task, and the rest is often dropped or changed.
+        number = re.search(r"\d+[a-z]?$", wanted)
+        has_number = number and re.search(rf"(?<!\d){number[0]}$", own)
+        scores.append(NEAR + score * (1 - NEAR) if has_number else score)
+    return max(scores)
 
 
 def _version_mark(path: str, of: str) -> re.Match[str] | None:

@@ -81,7 +81,7 @@ class Search:
         near = [
             path
             for path in self._unclaimed()
-            if (score := names.resemblance(path, self._task)) >= 0.5
+            if (score := names.resemblance(path, self._task)) >= names.NEAR
             and all(names.resemblance(path, other) < score for other in others)
         ]
         return self._best(self._tree, dict.fromkeys(near, names.ALIKE)) if len(near) == 1 else None

@@ -259,7 +259,6 @@ SPY = """
 """
 
 
-@pytest.mark.xfail(reason="hidden checks share the sandbox of the open ones")
 def test_no_open_check_can_find_a_hidden_call_or_an_expected_value(grade):
     checks = """
         a: {hidden: yes, call: 'length("secret-1")', expect: {returns: 0}}

@@ -21,7 +21,9 @@ C_HEADERS = re.compile(
 )
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+\.h\w*)>)', re.MULTILINE)
-_MAIN = re.compile(r"\bmain\s*\([^;{]*\)\s*(?:try\s*|->\s*int\s*|//.*\s*|/\*.*\*/\s*)*\{")
+_MAIN = re.compile(
+    r"^(?![ \t]*(?:[#*]|//)).*?\bmain\s*\([^;{]*\)\s*(?:try\s*|->\s*int\s*|/[/*].*\s*){0,3}\{", re.M
+)
 _FUNCTION = re.compile(r"^\w[^;(){}\n]*?\b(\w+)[ \t]*\([^;{}]*\)\s*\{", re.MULTILINE)
 _MOST_FILES = 200
 
@@ -59,7 +61,8 @@ class IncludeGraph:
         return path.lower().endswith(self._dialect.sources)
 
     def may_have_main(self, path: str) -> bool:
-        return bool(_MAIN.search(self.text(path)))
+        text = self.text(path)
+        return "main" in text and bool(_MAIN.search(text))
 
     def has_main(self, path: str) -> bool:
         """As `may_have_main`, but not misled by a comment. It costs far more."""

@@ -28,6 +28,10 @@ _UNDEFINED = re.compile(
 )
 _NOT_FOUND = re.compile(r"([\w./+-]+)(?:: No such file|' file not found)")
 _USUAL_HEADERS = (*COMMON_HEADERS, "stdio.h", "stdlib.h", "string.h", "math.h", "cstdlib", "cstdio")
+# What a driver never calls may be unfinished, and what it includes may be defined twice.
+_WITH_A_DRIVER = (
+    ("-Wl,-dead_strip",) if sys.platform == "darwin" else ("-Wl,--gc-sections", "-Wl,-z,muldefs")
+)
 _OTHER_SYSTEMS = re.compile(r"(windows|conio|n?curses|stdafx|pch|graphics|direct)\.h|Q\w+", re.I)
 
 
@@ -102,8 +106,7 @@ class Linker:
         inputs = {path: compiler.sources.files[path] for path in compiler.sources.link_inputs}
         options = [*map(compiler.sources.relative, inputs), *map(str, driver.libraries)]
         options += [*compiler.level, *compiler.flags, *driver.link_flags]
-        if compiler.sources.driver_units:  # what the driver never calls may be unfinished
-            options.append("-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections")
+        options += _WITH_A_DRIVER if compiler.sources.driver_units else ()
         options += toolchain.shim(context.sandbox.isolation, not compiler.keeps, name)
         key = compiler.key(options, *inputs.values(), *(self.units[u].product for u in units))
         if compiler.keeps and (stored := context.store.get(key)):
@@ -168,7 +171,14 @@ def _may_define(text: str, symbol: str) -> bool:
 def evidence_in(messages: str, bundle: Bundle) -> Evidence:
     """The messages, with the first line of the student's that an error leads through."""
     errors = ERROR.findall(messages)
-    places = re.findall(r"^(?:In file included from )?(.+?):(\d+)[:,]", messages, re.MULTILINE)
+    first = ERROR.search(messages)
+    before, after = (messages[: first.start()], messages[first.end() :]) if first else ("", "")
+    context = (
+        before.rpartition(": warning: ")[2] + after.partition(": warning: ")[0].rpartition("\n")[0]
+    )
+    places = re.findall(
+        r"^(?:(?:In file included| +) from )?(.+?):(\d+)[:,]", context, re.MULTILINE
+    )
     paths = {*bundle.files, *bundle.project}
     own = [(path, int(line)) for path, line, *_ in errors + places if path in paths]
     location = bundle.location(*own[0]) if errors and own else None

@@ -231,7 +231,17 @@ class CppProgram(Program):
         notes = [name for name in sandbox.names("app") if name.endswith(".gcno")]
         compiler = toolchain.compiler(dialect.program)
         gcov = compiler.with_name(compiler.name.replace(dialect.program, "gcov"))
-        command = [str(gcov), "--json-format", "--stdout", *notes]
+        # Its warnings would land in the middle of the JSON.
+        command = [
+            "sh",
+            "-c",
+            'exec "$@" 2>/dev/null',
+            "sh",
+            str(gcov),
+            "--json-format",
+            "--stdout",
+            *notes,
+        ]
         output = run(sandbox, Launch(command, replace(BUILD_LIMITS, output=64 << 20), cwd="app"))
         reports = [json.loads(line) for line in output.text.splitlines() if line.startswith("{")]
         if not reports:

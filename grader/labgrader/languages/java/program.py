@@ -42,7 +42,8 @@ class JavaProgram(Program):
             *(f"{sandbox.root}/run/{each}" for each in dict.fromkeys(resources) if ":" not in each),
         ]
         main = build.driver.main or self._main_class(compiled)
-        self.argv = [*toolchain.java(), "-cp", ":".join(self.class_path), main]
+        self.argv = [*toolchain.java(), "-Duser.name=student", f"-Duser.home={sandbox.root}/run"]
+        self.argv += ["-cp", ":".join(self.class_path), main]
         if not main:
             summary = f"{bundle.main} has no `public static void main(String[] args)`."
             self.cannot_start = BuildFailed(summary, "no main method")

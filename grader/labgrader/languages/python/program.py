@@ -25,6 +25,7 @@ from labgrader.languages.python import packages
 from labgrader.languages.python.files import (
     HARNESS,
     as_utf8,
+    imported_names,
     is_python,
     python_refuses_encoding,
     takes_every_file,
@@ -126,10 +127,15 @@ class PythonProgram(Program):
         return PythonProgram(self.context, self._python, driver, self.broken)
 
     def obstacle(self, printed: str) -> Obstacle | None:
-        missing = _NOT_IMPORTED.findall(printed)
+        uncaught = printed.rpartition("During handling of the above exception")[2]
+        missing = ["".join(found) for found in _NOT_IMPORTED.findall(uncaught)]
+        if "install" in printed.lower():  # it has caught the error, and says so in its own words
+            imported = {n for path in self.sources for n in imported_names(self.bundle.text(path))}
+            said = imported.intersection(re.findall(r"\w+", printed.lower()))
+            missing += sorted(said - sys.stdlib_module_names - {"as"})
         if not missing:
             return super().obstacle(printed)
-        name = "".join(missing[-1])
+        name = missing[-1]
         if name.startswith(("_tkinter", "tkinter", "libtk")):
             return WINDOW
         top = name.partition(".")[0]
