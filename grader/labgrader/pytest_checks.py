@@ -132,7 +132,9 @@ class CheckItem(pytest.Item):
         if check.verdict is Verdict.FAIL:
             return explanation(check)
         if check.verdict is Verdict.REVIEW:
-            return f"review: {explanation(check)}" if self.config.getoption("lab_strict") else None
+            # No program can make a mark by hand pass, so strictness leaves it alone.
+            is_strict = self.config.getoption("lab_strict") and not check.by_hand
+            return f"review: {explanation(check)}" if is_strict else None
         # A run must not be green because the check that failed was not among the chosen.
         for name in check_ids(self._checks.lab, self.config.getoption("lab_hidden")):
             named = re.search(rf"(?<![\w/-]){re.escape(name)}(?![\w/-])", check.summary)
