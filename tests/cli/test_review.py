@@ -2,6 +2,8 @@ import sys
 
 import pexpect
 
+from ..desk.made import by_hand, unreadable
+from ..desk.made import unclear as in_section
 from ..gradebook.made_up import failing, graded, grades, result, run
 
 
@@ -45,7 +47,7 @@ def test_at_a_terminal_beside_a_colleague(tmp_path):
         walk.expect_exact("[q]uit? ")
         run("override", tmp_path, "a", "game/rules", "fail", "--why", "No", "--who", "Colleague")
         walk.send("what\np\nYes\n")
-        walk.expect_exact("Not saved: Colleague has just set fail")
+        walk.expect_exact("Not saved: Colleague has just decided")
         walk.send("p\nYes\n")
         walk.expect_exact("3 of 3")
         walk.sendintr()
@@ -57,3 +59,29 @@ def test_skipping_a_whole_cause(tmp_path):
     graded(tmp_path, *map(unclear, "abc"), unclear("d", "other"))
     run("review", tmp_path, typed="skip all\np\nOk\n")
     assert grades(tmp_path) == {"a": "", "b": "", "c": "", "d": "10"}
+
+
+def test_a_rubric_takes_the_points_of_a_level(tmp_path):
+    graded(tmp_path, *map(by_hand, "abc"))
+    said = run("review", tmp_path, typed="view\n3\nundo\n1\n0\npass 2\nBetween the two\n")
+    assert "Repetitive" in said and "2 |   int x = 0;" in said and "add `all`" not in said
+    assert grades(tmp_path) == {"a": "11", "b": "10", "c": "12"}
+
+
+def test_points_that_are_no_level_are_refused(tmp_path):
+    graded(tmp_path, by_hand("a"))
+    assert "no such level" in run("review", tmp_path, typed="2\n", code=2)
+
+
+def test_a_share_with_names_hidden(tmp_path):
+    graded(tmp_path, in_section("first", section="A"), in_section("second", section="B"))
+    said = run("review", tmp_path, "--section", "B", "--hide-names", typed="pass all\nOk\n")
+    assert "second" not in said and "0 cases left in your share" in said
+    assert grades(tmp_path) == {"first": "", "second": "10"}
+    assert "It has: A, B" in run("review", tmp_path, "--section", "C", code=2)
+
+
+def test_one_cause_is_asked_about_once(tmp_path):
+    graded(tmp_path, unreadable("a"))
+    assert "1 of 1" in run("review", tmp_path, typed="fail\nNot readable\n")
+    assert grades(tmp_path) == {"a": "0"}

@@ -18,6 +18,7 @@ _COMMANDS = {
     "regrade": "Grade a class again, as last time.",
     "add": "Grade one more hand-in or attempt.",
     "replay": "Run a counter-example again, turn by turn.",
+    "serve": "Mark in the browser.",
     "review": "Walk through what needs a person.",
     "override": "Set a check's verdict by hand.",
     "extend": "Give a student more time, or ask for a completion.",

@@ -14,6 +14,7 @@ from labgrader.grading.lab import Lab, load_lab
 from labgrader.grading.runner import Conditions
 from labgrader.grading.single import check_ids, exit_code, read_one, seed_for
 from labgrader.languages.base import BuildFailed, Program
+from labgrader.languages.calls.replaying import replay
 from labgrader.languages.finding import Choice
 from labgrader.reports.evidence import marked_turn
 from labgrader.reports.feedback import read_feedback
@@ -54,7 +55,10 @@ def command(
     check = checks[check_id]
     lab = load_lab(lab_name or result.lab_path or result.lab)
     isolation = best_isolation()
-    in_class = (result_file.absolute().parent.parent / "class.json").exists()
+    # In a class folder, a result lies in results/ or in attempts/NAME/.
+    above = result_file.absolute().parents[1:3]
+    hide = [folder for folder in above if (folder / "class.json").exists() and not is_page]
+    in_class = bool(hide)
     if isolation is Isolation.NONE and in_class and not no_sandbox:
         raise InputError("No sandbox works here. Add --no-sandbox if you trust this code.")
     lab.select([check.task])
@@ -64,7 +68,6 @@ def command(
         choice, which = _source(lab, result, check.task, work, in_class)
     except InputError as error:
         raise InputError(f"{result_file}: {error}") from error
-    hide = [result_file.absolute().parent.parent] if in_class else []
     store = FolderStore(user_cache() / "checks")
     grader = Grader(lab, Conditions(isolation, seed_for(lab, result.seed), store, hide))
 
@@ -104,7 +107,7 @@ def _show_runs(console: Console, program: Program, evidence: Evidence) -> bool:
         for line in (*run_heading(evidence, run), *file_lines(run)):
             console.print(line)
         turns = []
-        for index, turn in enumerate(program.replay(run)):
+        for index, turn in enumerate(replay(program, run)):
             turns.append(turn)
             marked = index == marked_turn(run) and turn == run.turns[index]
             for line in turn_lines(turn, run.mode, marked=marked):

@@ -17,7 +17,7 @@ _SHORTEST_LITERAL = 6  # a shorter one is found in a reply by chance
 
 
 @dataclass(frozen=True)
-class Place:
+class SourcePlace:
     path: str
     line: int | None = None  # None: the file as a whole
     text: str = ""
@@ -27,12 +27,12 @@ class Place:
         return f"{self.path}, line {self.line}" if self.line else self.path
 
 
-def place_in(result: Result, check: CheckResult, part: Part | None = None) -> Place | None:
+def place_in(result: Result, check: CheckResult, part: Part | None = None) -> SourcePlace | None:
     """The judge's line; else what the message names or was called, what printed, or the file."""
     evidence, said = (part or check).evidence, f"{(part or check).summary} {check.title}"
     source = next((source for source in result.sources if source.task == check.task), None)
     if evidence and (given := evidence.location):
-        return Place(given.path, given.line, given.text)
+        return SourcePlace(given.path, given.line, given.text)
     if source is None:
         return None
     turn = evidence.turns[central_turn(evidence)] if evidence and evidence.turns else None
@@ -45,7 +45,7 @@ def place_in(result: Result, check: CheckResult, part: Part | None = None) -> Pl
         question = "".join(each.printed.strip().rpartition("\n")[2] for each in asked)
         found = _printer(turn.printed, source, "which prints part of that reply")
         found = found or _printer(question, source, "which asks for that input")
-    return found or Place(source.path)
+    return found or SourcePlace(source.path)
 
 
 def line_of(location: Location, text: str) -> int | None:
@@ -67,7 +67,7 @@ def _text(line: Line) -> str:
     return "".join(text for _, text in line)[:300]
 
 
-def _definition(names: list[str], source: Source) -> Place | None:
+def _definition(names: list[str], source: Source) -> SourcePlace | None:
     """Where the first of `names` that the source defines is defined."""
     found = []
     for path, number, line in _lines(source) if names else ():
@@ -76,17 +76,17 @@ def _definition(names: list[str], source: Source) -> Place | None:
             text = _text(line)
             # Some lexers style a declaration or a call as they do a definition.
             rank = names.index(name), text.rstrip().endswith((";", ",")), text[0].isspace()
-            found.append((rank, Place(path, number, text, f"where `{name}` is defined")))
+            found.append((rank, SourcePlace(path, number, text, f"where `{name}` is defined")))
     return min(found, key=lambda each: each[0])[1] if found else None
 
 
-def _printer(printed: str, source: Source, reason: str) -> Place | None:
+def _printer(printed: str, source: Source, reason: str) -> SourcePlace | None:
     """The line with the string that comes first in a reply."""
     found = []
     for path, number, line in _lines(source) if printed else ():
         strings = (text for style, text in line if style == STRING)
         for piece in (piece.strip() for text in strings for piece in _NOT_LITERAL.split(text)):
             if len(piece) >= _SHORTEST_LITERAL and _NAME.search(piece) and piece in printed:
-                place = Place(path, number, _text(line), reason)
+                place = SourcePlace(path, number, _text(line), reason)
                 found.append(((printed.index(piece), -len(piece)), place))
     return min(found, key=lambda each: each[0])[1] if found else None

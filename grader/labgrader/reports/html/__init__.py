@@ -8,6 +8,7 @@ from statistics import median
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from labgrader.reports.csv_grades import absences
 from labgrader.reports.html.matrix import histogram, matrix, top_score
 from labgrader.reports.overview import Overview, Row, by_check
 from labgrader.reports.wordings import wordings_by_kind
@@ -52,6 +53,7 @@ def class_values(
         "overview": overview,
         "links": links,
         "pairs": pairs,
+        "absences": absences(overview),
         "queue": by_check(overview.queue),
         "faults": by_check(overview.failures),
         "wordings": wordings_by_kind(overview.rows),
@@ -67,12 +69,14 @@ def submission_page(result: Result, title: str, stem: str) -> str:
     """An assistant's view of one result. `stem` names its files in the class folder."""
     from labgrader.reports.html.listings import Listings
 
+    is_latest = result.attempt >= result.attempts
+    stored = f"results/{stem}" if is_latest else f"attempts/{stem}/{result.attempt}"
     return render(
         "submission.html",
         result=result,
         row=Row.of(result),
         title=title,
-        stem=stem,
+        stored=f"{stored}.json",
         link=quote(page_path(stem)),
         code=Listings(result),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from labgrader.reports.places import Place, line_of, place_in
+from labgrader.reports.places import SourcePlace, line_of, place_in
 from labgrader.results import CheckResult, Comment, Part, Result, Verdict
 
 
@@ -20,7 +20,7 @@ class SourceListing:
 
 @dataclass(frozen=True)
 class SourceLink:
-    place: Place
+    place: SourcePlace
     file: int | None  # its index among the listings, unless the result does not hold it
 
     @property
@@ -69,4 +69,4 @@ class Listings:
             if path == at.path and (line := line_of(at, text))
         ]
         _, index, line = min(found) if found else (0, None, at.line)
-        return SourceLink(Place(at.path, line, at.text), index)
+        return SourceLink(SourcePlace(at.path, line, at.text), index)
