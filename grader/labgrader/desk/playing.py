@@ -11,11 +11,16 @@ from labgrader.grading.kept import kept_choice
 from labgrader.grading.lab import load_lab
 from labgrader.grading.runner import Conditions
 from labgrader.languages.base import BuildFailed
+from labgrader.languages.calls.building import NotCompiled, build_alone, can_be_called
 from labgrader.languages.calls.replaying import replay
+from labgrader.languages.calls.running import run_script
+from labgrader.languages.calls.script import USUAL_SIZE, Script, ScriptStep
 from labgrader.results import CheckResult, Evidence, Result, Turn
 from labgrader.sandbox import Isolation, best_isolation
+from labgrader.spec.models import Scenario
 from labgrader.store import FolderStore, user_cache
 from labgrader.terminal.session import END_OF_INPUT
+from labgrader.text import clip
 
 
 class Play:
@@ -61,7 +66,9 @@ class Play:
         return self.seen.mode != "terminal" or bool(session and session.status.waiting)
 
     def send(self, line: str | None) -> None:
-        if self.seen.mode != "terminal":  # calls and queries are made anew, with one more
+        if self.seen.mode == "call" and can_be_called(self._program):
+            self._call((line or "").strip())
+        elif self.seen.mode != "terminal":  # calls and queries are made anew, with one more
             self._replay((*self.seen.turns, Turn(sent=line or "", printed="?")))
         elif session := self._program.session:
             session.send(END_OF_INPUT if line is None else line)
@@ -69,6 +76,17 @@ class Play:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _call(self, code: str) -> None:
+        """Compile the calls so far with one more. One that does not compile is not kept."""
+        earlier = [(turn.sent, bool(turn.printed)) for turn in self.seen.turns if turn.sent]
+        calls = [*earlier, (code, True)] if code else earlier
+        steps = (ScriptStep(text, answers and text[-1] not in ";}") for text, answers in calls)
+        try:
+            built = build_alone(self._program, Script(tuple(steps)))
+        except NotCompiled as failure:
+            raise InputError(f"That does not compile:\n{clip(failure.messages)}") from failure
+        self.seen = run_script(built, Scenario.model_construct(), USUAL_SIZE).evidence()
 
     def _replay(self, turns: tuple[Turn, ...]) -> None:
         turns = tuple(replay(self._program, self.seen.model_copy(update={"turns": turns})))
