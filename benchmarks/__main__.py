@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import labgrader
-from benchmarks import other_rows
+from benchmarks import call_rows, other_rows
 from benchmarks.class_rows import ClassRows
 from benchmarks.floor import cores, isolation
 from benchmarks.table import Row, markdown
@@ -19,7 +19,7 @@ from benchmarks.timing import execute
 from labgrader.errors import GraderError, InputError
 
 _ANY_CLASS = ("cold", "regrade", "changed", "second")
-_ROWS = ("cold", "check50", "regrade", "changed", "second", "models", "help", "scale")
+_ROWS = ("cold", "check50", "regrade", "changed", "second", "models", "calls", "help", "scale")
 
 
 @click.command()
@@ -37,8 +37,8 @@ _ROWS = ("cold", "check50", "regrade", "changed", "second", "models", "help", "s
 def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repeats: int) -> None:
     """Measure what grading costs, and print a Markdown table.
 
-    The rows are cold, check50, regrade, changed, second, models, help and scale; the default is
-    all. With --class they are cold, regrade, changed and second.
+    The rows are cold, check50, regrade, changed, second, models, calls, help and scale; the default
+    is all. With --class they are cold, regrade, changed and second.
     """
     offered = _ANY_CLASS if given else _ROWS
     if refused := [name for name in names if name not in offered]:
@@ -58,6 +58,7 @@ def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repe
             "changed": of_class.changed,
             "second": lambda: other_rows.second_check(scratch, given, repeats),
             "models": lambda: other_rows.model_solutions(scratch, repeats),
+            "calls": lambda: call_rows.twenty_calls(scratch, repeats),
             "help": lambda: other_rows.help_text(repeats),
             "scale": lambda: other_rows.scale(scratch, scale),
         }

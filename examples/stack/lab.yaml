@@ -7,6 +7,7 @@ tasks:
     title: Stack<T>
     language: cpp
     source: stack.h
+    limits: {cpu: 10}  # a slow push should fail `growth`, and not `basics` too
     checks:
       basics:
         title: push, pop, top, size and empty work
@@ -35,12 +36,12 @@ tasks:
           - steps:
               - call: |
                   Stack<int> s;
-                  for (int i = 1; i <= 20000; i++) s.push(i);
+                  for (int i = 1; i <= 12000; i++) s.push(i);
                   s.size()
-                expect: {returns: 20000}
+                expect: {returns: 12000}
               - call: |
                   int wrong_items = 0;
-                  for (int i = 20000; i > 0; i--, s.pop()) wrong_items += s.top() != i;
+                  for (int i = 12000; i > 0; i--, s.pop()) wrong_items += s.top() != i;
                   wrong_items
                 expect: {returns: 0}
               - {call: bool(s.empty()), expect: {returns: true}}
@@ -63,6 +64,7 @@ tasks:
 
       empty:
         title: pop and top throw std::out_of_range on an empty stack
+        excused_by: basics
         scenarios:
           - steps:
               - call: Stack<int> s;
@@ -74,7 +76,6 @@ tasks:
               - {call: s.top(), expect: {raises: std::out_of_range}}
               - {call: s.pop(), expect: {raises: std::out_of_range}}
               - {call: s.push(4); s.top(), expect: {returns: 4}}
-        excused_by: basics
 
       copy:
         title: A copy is an independent stack
@@ -154,8 +155,8 @@ tasks:
               const std::string item(40, 'x');
               Stack<std::string> unused, s;
               std::string seen;
-              for (int i = 0; i < 1100; i++) s.push(item);
-              for (int i = 0; i < 1100; i++, s.pop()) seen = s.top();
+              for (int i = 0; i < 300; i++) s.push(item);
+              for (int i = 0; i < 300; i++, s.pop()) seen = s.top();
               for (int i = 0; i < 5; i++) s.push(item);
               Stack<int> numbers;
               try { numbers.pop(); } catch (...) {}
@@ -164,6 +165,7 @@ tasks:
               numbers.pop();
               try { numbers.top(); } catch (...) {}
               try { numbers.pop(); } catch (...) {}
+              for (int i = 0; i < 2100; i++) numbers.push(i);
             expect: {memory: clean}
           - call: |
               const std::string item(40, 'x');
@@ -188,6 +190,7 @@ tasks:
       growth:
         title: push takes amortised constant time
         hint: When the stack is full, multiply its capacity, rather than add to it.
+        excused_by: basics
         scenarios:
           - call: |
               Stack<int> s;

@@ -76,6 +76,22 @@ def test_cpp_values_exceptions_and_errors(grade):
         assert tuple(replay(runner.program, evidence)) == evidence.turns
 
 
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"box.h": "struct Box { int get(); };", "box.cpp": '#include "box.h"\nint Box::get() { return 1; }', "main.cpp": "int main() { typo; }"},
+        {"box.h": "template <class T> struct B { T get(); }; using Box = B<int>;", "box.cpp": '#include "box.h"\ntemplate <class T> T B<T>::get() { return 1; }'},
+        {"box.h": 'template <class T> struct B { T get(); }; using Box = B<int>;\n#include "box.tpp"', "box.tpp": "template <class T> T B<T>::get() { return 1; }"},
+        {"box.h": 'struct Box { size_t get() { return std::string("a").size(); } };'},
+        {"box.cpp": "#include <iostream>\n#define int long long\nusing namespace std;\nstruct vector {}; struct Box { int get() { return 1; } };\nsigned main() {}"},
+        {"box.cpp": "#include <iostream>\nstruct Box { Box() { std::ios::sync_with_stdio(false); } int get() { std::cout << 1; return 1; } } loud;\nint n = loud.get();"},
+    ],
+)  # fmt: skip
+def test_cpp_as_students_lay_it_out(grade, files):
+    assert grade("c: {call: Box().get(), expect: {returns: 1}}", files).others == {}
+
+
 C = """
     #include <stdlib.h>
     #include <stdio.h>

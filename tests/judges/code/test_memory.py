@@ -104,3 +104,21 @@ def test_a_language_without_such_faults(grade):
     checks, files = "c: {expect: {memory: clean}}", {"lab.py": ""}
     assert grade(checks, files).others["c"].startswith("error: `memory` judges C and C++")
     assert grade(checks, files, language="[python, c]").others == {}
+
+
+@pytest.mark.long
+def test_beside_cases_and_a_suite(grade):
+    data = {"a/1.in": "2 0", "a/1.ans": "", "b/1.in": "2 0", "b/1.ans": "", "b/2.in": "13 0"}
+    checks = "".join(
+        f"{n}: {{cases: {n}, partial: yes, expect: {{memory: clean}}}}\n" for n in "ab"
+    )
+    found = grade(checks, {"lab.c": C}, lab_files={**data, "b/2.ans": ""})
+    assert list(found.others) == ["b"]
+    assert found["b"].summary.startswith("lab.c:5 allocates memory that is never freed")
+    assert [part.verdict.value for part in found["b"].parts] == ["pass", "pass", "fail"]
+
+    suite = '#include "doctest.h"\n#include "lab.h"\nTEST_CASE("one") { CHECK(one() == 1); }\n'
+    checks = "c: {suite: test.cpp, expect: {memory: clean}}"
+    for body, verdict in (("1", "pass"), ("*new int(1)", "fail")):
+        source = {"lab.h": f"inline int one() {{ return {body}; }}"}
+        assert grade(checks, source, lab_files={"test.cpp": suite})["c"].verdict.value == verdict

@@ -22,7 +22,7 @@ from labgrader.trials.scripts import built_script, trouble_in
 
 _INSTRUCTIONS = 25_000_000  # no larger size is tried once one has cost this much
 _PYTHON_STEPS = 400_000
-_ENOUGH_SIZES = 8  # to judge a recursion that the next size makes too deep
+_ENOUGH_SIZES = 8  # to say something of a call that goes wrong at the next size
 
 
 class Bound(Spec):
@@ -143,4 +143,10 @@ def _raise_trouble(trial: Trial, counts: _Counts, evidence: Evidence) -> None:
         trial.note(f"The cost was counted up to n = {size // 2:,}. Then the recursion is too deep.")
         return
     trouble.summary = f"With n = {size:,}: {trouble.summary}"
+    if len(counts.costs) >= _ENOUGH_SIZES and not (trouble.status and trouble.status.timed_out):
+        raise Review(
+            f"The cost keeps to its bound up to n = {size // 2:,}. {trouble.summary}",
+            cause="goes wrong on large input",
+            evidence=trouble.evidence,
+        )
     raise trouble

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
 from labgrader.api import Evidence, Fail, GraderError, Program, Review, Session, Skip, Trial, judge
-from labgrader.languages.base import Driver
+from labgrader.languages.base import BuildFailed, Driver
 from labgrader.languages.calls import memcheck, valgrind
 from labgrader.languages.calls.memcheck import MemoryReport
 from labgrader.languages.calls.running import errors_of, launch_of, run_script, with_errors_apart
 from labgrader.languages.calls.script import USUAL_SIZE
-from labgrader.sandbox import Status, Stop
+from labgrader.sandbox import Launch, Status, Stop, run
+from labgrader.spec.data import text_of
+from labgrader.suites.streams import with_streams
+from labgrader.trials.findings import Finding
 from labgrader.trials.scripts import built_script, script_run, trouble_in
 
 _OTHERS_SHOWN = 3
+_MOST_CASES = 10
 
 
 @judge
@@ -26,6 +31,8 @@ def memory(trial: Trial, wanted: Literal["clean"]) -> None:
         if not valgrind.needed_by(program.context.task):
             raise GraderError(f"`memory` judges C and C++, and not {program.language}.")
         trial.note(f"In {program.language}, the language takes care of memory.")
+    elif trial.scenario.brings_tests:
+        _of_brought_tests(trial)
     elif any(step.call for step in trial.scenario.all_steps):
         _of_calls(trial)
     else:
@@ -49,6 +56,47 @@ def _of_calls(trial: Trial) -> None:
         raise _unfinished(watched.status, watched.evidence())
 
 
+def _of_brought_tests(trial: Trial) -> None:
+    """Memory is one more part of the check, beside its cases or tests."""
+    findings = (finding for _, finding in trial.parts if finding)
+    try:
+        if any(each.status and each.status.timed_out for each in findings):
+            raise Skip("Memory was not judged, since the program does not finish.")
+        for name, program, launch in _brought_runs(trial):
+            output = run(program.context.sandbox, valgrind.with_room(launch))
+            report = _report(program, output.text)
+            evidence = Evidence(ending=f"This was seen in {name}.")
+            _raise_faults(report, evidence)
+            if not report.finished:
+                raise _unfinished(output.status, evidence)
+    except BuildFailed:
+        trial.report("memory", Skip("Memory was not judged, since the tests do not compile."))
+    except Finding as finding:
+        trial.report("memory", finding)
+    else:
+        trial.report("memory")
+
+
+def _brought_runs(trial: Trial) -> Iterator[tuple[str, Program, Launch]]:
+    """Each run to watch: its name, its program, and its launch under memcheck."""
+    from labgrader.suites import cases, cpp  # slow to import, and few labs need them
+
+    def watched(program: Program, launch: Launch) -> Launch:
+        return replace(launch, argv=[*memcheck.command(program), *launch.argv])
+
+    for suite in trial.scenario.suite:
+        program = cpp.built(trial.program, suite, debug=True)
+        launch = watched(program, program.launch(trial.files))
+        yield suite.file, program, with_streams(launch, "</dev/null >/dev/null")
+    smallest = sorted(trial.scenario.cases, key=lambda case: len(text_of(case.input)))
+    if len(smallest) > _MOST_CASES:
+        trial.note(f"Memory was judged on the {_MOST_CASES} shortest inputs.")
+    for case in smallest[:_MOST_CASES]:
+        program = _debug_build(trial)
+        launch = watched(program, cases.case_launch(program, trial, case))
+        yield case.name, program, cases.redirected(launch)
+
+
 def _of_program(trial: Trial) -> None:
     lines = [line for step in trial.scenario.all_steps for line in step.send]
     plain = trial.start()
@@ -59,7 +107,7 @@ def _of_program(trial: Trial) -> None:
     if status.broke and status.stop is not Stop.CRASHED:
         raise broke
     trial.program.stop()
-    program = debug_build(trial)
+    program = _debug_build(trial)
     launch = valgrind.with_room(program.launch(trial.files, trial.scenario.args))
     launch = replace(launch, argv=[*memcheck.command(program), *launch.argv])
     watched = Session(program.context.sandbox, launch, trial.files, trial.scenario.args)
@@ -76,7 +124,7 @@ def _of_program(trial: Trial) -> None:
             raise _unfinished(watched.status, watched.evidence())
 
 
-def debug_build(trial: Trial) -> Program:
+def _debug_build(trial: Trial) -> Program:
     return trial.shared("debug build", lambda: trial.program.with_driver(Driver(debug=True)))
 
 

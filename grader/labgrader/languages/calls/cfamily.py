@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
-from labgrader.languages.base import Driver, Program
+from labgrader.languages.base import Bundle, Driver, Program
 from labgrader.languages.calls.script import Script, ScriptStep
 from labgrader.languages.calls.sources import (
     DriverSource,
@@ -14,6 +15,7 @@ from labgrader.languages.calls.sources import (
     script_name,
     statements_of,
 )
+from labgrader.languages.tokens import without_comments
 
 # Only the headers that the calls need are included, since any may clash with a student's names.
 _C_HEADERS = {
@@ -61,7 +63,7 @@ def write(program: Program, scripts: Sequence[Script]) -> DriverSource:
     theirs = _their_text(program)
     lines = [
         '#include "labgrader_calls.h"',
-        f'#include "{program.bundle.main.rpartition("/")[2]}"',
+        *(f'#include "{name}"' for name in _sources(program.bundle)),
         *dict.fromkeys(line for step in steps for line in statements_of(step).headings),
         *(f"#include <{name}>" for name in dict.fromkeys(_headers(code, theirs, is_cpp))),
         _ARRAY,
@@ -86,6 +88,18 @@ def write(program: Program, scripts: Sequence[Script]) -> DriverSource:
     # The compiler must not put its own `strlen` in the place of the student's.
     driver = Driver(files, flags=("-fno-builtin",), debug=True)
     return DriverSource(driver, f"labgrader_calls.{suffix}")
+
+
+def _sources(bundle: Bundle) -> list[str]:
+    """What a driver includes. Templates in `stack.cpp` work only if their user includes that."""
+    main = PurePosixPath(bundle.main)
+    for path in map(PurePosixPath, bundle.files):
+        is_twin = path != main and path.with_suffix("") == main.with_suffix("")
+        if is_twin and main.suffix.startswith(".h") and path.name not in bundle.text(str(main)):
+            text = without_comments(bundle.text(str(path)), "cpp")
+            if re.search(r"\btemplate\s*<", text):
+                return [path.name] if main.name in text else [main.name, path.name]
+    return [main.name]
 
 
 def _size_name(script: Script) -> str:
