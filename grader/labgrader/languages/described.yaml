@@ -17,9 +17,10 @@ haskell:
         {-# LANGUAGE ExtendedDefaultRules #-}
         module Main where
         {{ margin }}import qualified LabgraderReports
-        {-# LINE 1 "{{ source }}" #-}
-        {{ text | without("^[ \\t]*module\\s+[A-Z][\\s\\S]*?\\bwhere\\b") }}
-        {-# LINE {{ next_line }} "LabgraderCalls.hs" #-}
+        {{ margin }}{-# LINE 1 "{{ source }}" #-}
+        {{ text | without("^\\{-#\\s*(LANGUAGE|OPTIONS)[^#]*#-\\}")
+                | without("^[ \\t]*module\\s+[A-Z][\\w.']*\\s*(\\([\\s\\S]*?\\))?\\s*where\\b") }}
+        {{ margin }}{-# LINE {{ next_line }} "LabgraderCalls.hs" #-}
         {% filter indent(margin, first=true) %}
         labgraderMain = LabgraderReports.run "{{ mark }}" [{{ scripts | join(", ", "name") }}]
         {% for script in scripts %}
@@ -88,6 +89,7 @@ haskell:
           | sign == '\'', [(char, after)] <- reads text = quoted sign [char] ++ plain after
           | otherwise = if sign == '\n' then ' ' : plain rest else sign : plain rest
           where
+            quoted :: Char -> String -> String
             quoted quote string = quote : concatMap (escaped quote) string ++ [quote]
             escaped quote char
               | char < ' ' || char == quote || char == '\\' = printf "\\x%02x" (fromEnum char)

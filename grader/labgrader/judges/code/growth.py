@@ -20,6 +20,7 @@ from labgrader.trials.calling import counted_call
 from labgrader.trials.findings import Finding
 from labgrader.trials.scripts import built_script, trouble_in
 
+_COUNTED = ("python", *valgrind.LANGUAGES)
 _INSTRUCTIONS = 25_000_000  # no larger size is tried once one has cost this much
 _PYTHON_STEPS = 400_000
 _ENOUGH_SIZES = 8  # to say something of a call that goes wrong at the next size
@@ -91,7 +92,10 @@ def _is_beyond(counts: _Counts, bound: Bound) -> bool:
 def grows(trial: Trial, bound: Annotated[Bound, short_for("at_most", Any)]) -> None:
     """As the variable `n` doubles, this step's cost grows no faster than this (Python, C, C++)."""
     language, number = trial.program.language, call_number(trial.scenario, trial.step)
-    if language not in ("python", *valgrind.LANGUAGES):
+    if language not in _COUNTED:
+        if set(_COUNTED).intersection(trial.program.context.task.languages):
+            summary = f"Cost is not counted in {language}. Does it grow like {bound.at_most}?"
+            raise Review(summary, cause="the cost cannot be counted")
         raise GraderError(f"`grows` counts the cost of Python, C and C++, and not of {language}.")
     steps = script_of(trial.scenario).steps[: number + 1]
     if not any("n" in re.findall(r"\w+", step.code) for step in steps):

@@ -124,6 +124,9 @@ def _explained(failure: BuildFailed, source: DriverSource, script: Script) -> No
     own = (line for text in driven for line in lines if len(line) > 2 and _is_in(line, text))
     location = failure.evidence.location if failure.evidence else None
     first = error and messages[messages.rfind("\n", 0, error.start()) + 1 : error.start()]
+    is_elsewhere = not (location or driven or undefined)
+    if first and is_elsewhere and any(name in first for name in source.driver.files):
+        raise GraderError(f"The driver of the calls does not compile: {first}{said}")
     if first and source.name in first:
         location = None  # the call is wrong for this code, and no line of the code is
     return NotCompiled(clip(said, 400), next(own, ""), location, _as_shown(messages, source))

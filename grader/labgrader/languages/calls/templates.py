@@ -61,5 +61,5 @@ def _rendered(name: str, template: str, values: dict[str, object]) -> bytes:
 
 
 def _without(text: str, pattern: str) -> str:
-    """The text with spaces for the pattern's first match, so that all else keeps its place."""
-    return re.sub(pattern, lambda found: re.sub(r"[^\n]", " ", found[0]), text, count=1, flags=re.M)
+    """The text with spaces for each match, so that all else keeps its place."""
+    return re.sub(pattern, lambda found: re.sub(r"[^\n]", " ", found[0]), text, flags=re.M)
