@@ -3,15 +3,44 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from labgrader.dialogue import prompts
 from labgrader.languages.base import Program
-from labgrader.results import Evidence
 from labgrader.terminal import Reply, Session
+from labgrader.trials.findings import Finding
+from labgrader.trials.trial import Trial
 
 _MOST_ASIDES = 20  # in one turn
+# Any other judge may read the prompts itself, so it gets help only before its first line.
+_TYPE_FIXED_LINES = frozenset(
+    """any_order as_model classifies exit file lines number numbers pattern pictures refuses replies
+    varies waits words""".split()  # noqa: SIM905
+)
+
+
+def second_try(
+    trial: Trial, finding: Finding, judged: Callable[[Program], tuple[Trial, Finding | None]]
+) -> tuple[Trial, Finding | None]:
+    """The trial that counts, and its finding: a second one, if the first missed such a prompt.
+
+    `judged` tries the scenario on a program.
+    """
+    throughout = all(step.expect.keys() <= _TYPE_FIXED_LINES for step in trial.scenario.all_steps)
+    if not (aside := _missed_aside(finding, throughout)):
+        return trial, finding
+    trial.program.forget_run()
+    program = copy.copy(trial.program)
+    bases = (_PastAsides if throughout else _PastOpeningAsides, program.context.session_type)
+    program.context = replace(program.context, session_type=type("Session", bases, {}))
+    second, again = judged(program)
+    # A task that itself asks for a name leaves the second run short of a prompt.
+    if again and (not throughout or (again.status and again.status.exited)):
+        return trial, finding
+    second.note(f"It also asks {aside[:80]!r}, which was answered for it.")
+    return second, again
 
 
 def _answer_to(text: str) -> str | None:
@@ -23,34 +52,30 @@ def _answer_to(text: str) -> str | None:
     return prompts.NAME if prompts.asks_name(text) and "file" not in text.lower() else None
 
 
-def missed_aside(evidence: Evidence | None) -> str:
+def _missed_aside(finding: Finding, throughout: bool) -> str:
     """The first such prompt in a run that got another line than that, or none; else nothing."""
+    evidence = finding.evidence
     turns = evidence.turns if evidence and evidence.mode == "terminal" else ()
-    for at, turn in enumerate(turns):
-        sent = turns[at + 1].sent if turns[at + 1 :] else None
-        if _answer_to(turn.printed) not in (None, sent):
-            return prompts.ending(turn.printed, 1).strip()
-    return ""
+    asked = list(
+        zip((t.printed for t in turns), [*(t.sent for t in turns[1:]), None], strict=False)
+    )
+    if any(prompts.offers_another_game(text) and sent in prompts.YES for text, sent in asked):
+        return ""  # more rounds are what the scenario is about
+    missed = (
+        text
+        for text, sent in asked[: None if throughout else 1]
+        if _answer_to(text) not in (None, sent)
+    )
+    return prompts.ending(next(missed, ""), 1).strip()
 
 
-def past_asides(program: Program) -> Program:
-    """The same program, with those prompts answered before a judge sees each reply."""
-    program.forget_run()
-    session_type = type("Session", (_AnswersAsides, program.context.session_type), {})
-    other = copy.copy(program)
-    other.context = replace(program.context, session_type=session_type)
-    return other
-
-
-class _AnswersAsides(Session):
+class _PastOpeningAsides(Session):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.opening = self._continued(self.opening)
 
-    def send(self, line: str, **limits: Any) -> Reply:
-        return self._continued(super().send(line, **limits))
-
     def _continued(self, reply: Reply) -> Reply:
+        """The reply, and what follows it once each such prompt is answered."""
         for _ in range(_MOST_ASIDES):
             line = _answer_to(reply.text) if self.status.waiting else None
             if line is None:
@@ -61,3 +86,8 @@ class _AnswersAsides(Session):
             if not more.text.strip():
                 break
         return reply
+
+
+class _PastAsides(_PastOpeningAsides):
+    def send(self, line: str, **limits: Any) -> Reply:
+        return self._continued(super().send(line, **limits))

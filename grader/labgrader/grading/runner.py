@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from labgrader.dialogue.questions import fill_in_given
-from labgrader.dialogue.second_try import missed_aside, past_asides
+from labgrader.dialogue.second_try import second_try
 from labgrader.errors import GraderError, InputError
 from labgrader.grading.brought import judge_brought
 from labgrader.grading.keys import check_keys
@@ -206,24 +206,29 @@ class CheckRunner:
         """What the scenarios show. The first fail ends them, unless the check is `partial`."""
         tried = Tried()
         shared = self._shared.setdefault(id(program), {})
-        model = functools.partial(self._model_for, name) if self._model_source else None
-        for number, scenario in enumerate(check.scenarios):
-            seed = f"{self._conditions.seed} {self._name}/{name} {number}"
-            trial = Trial(program, scenario, seed, shared, model)
-            trial.model_answers = self.model_answers.setdefault(f"{self._name}/{name} {number}", {})
-            finding = self._judge(trial, name)
-            if finding and (aside := missed_aside(finding.evidence)):
-                second = Trial(past_asides(program), scenario, seed, {}, model)
-                second.model_answers = trial.model_answers
-                second.note(f"It also asks {aside[:80]!r}, which was answered for it.")
-                again = self._judge(second, name)
-                # A task that itself asks for a name leaves the second run short of a prompt.
-                if not (again and again.status and again.status.exited):
-                    trial, finding = second, again
-            tried.add(trial, finding)
+        for number in range(len(check.scenarios)):
+            judged = functools.partial(self._judged, name, check, number)
+            trial, finding = judged(program, shared)
+            tried.add(*(second_try(trial, finding, judged) if finding else (trial, None)))
             if isinstance(tried.finding, Fail) and not check.partial:
                 break
         return tried
+
+    def _judged(
+        self,
+        name: str,
+        check: Check,
+        number: int,
+        program: Program,
+        shared: dict[Hashable, Any] | None = None,
+    ) -> tuple[Trial, Finding | None]:
+        """The trial of one of a check's scenarios, and what its judges raise."""
+        place = f"{self._name}/{name} {number}"
+        model = functools.partial(self._model_for, name) if self._model_source else None
+        seed, shared = f"{self._conditions.seed} {place}", {} if shared is None else shared
+        trial = Trial(program, check.scenarios[number], seed, shared, model)
+        trial.model_answers = self.model_answers.setdefault(place, {})
+        return trial, self._judge(trial, name)
 
     def _judge(self, trial: Trial, name: str) -> Finding | None:
         """What the judges of one scenario raise."""

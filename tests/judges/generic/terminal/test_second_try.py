@@ -19,3 +19,14 @@ def test_a_task_that_asks_for_a_name_keeps_its_own(expect):
     check = "send: Ada\nexpect: {words: adA}"
     found = expect("fail", check, "input('Your name: '); print('Hello, you')", "should say 'adA'")
     assert not found.notes
+
+
+def test_a_judge_that_answers_the_offer_itself_is_left_alone(expect, tmp_path):
+    (tmp_path / "judge.py").write_text(
+        "from labgrader.api import Review, judge\n"
+        "@judge\n"
+        "def offers(trial):\n"
+        "    if 'again' in trial.start().send('3').text and trial.program.session.status.waiting:\n"
+        "        raise Review('It offers more.', cause='offers')\n"
+    )
+    expect("review", "expect: offers", "input(); input('Play again? (y/n) ')")
