@@ -214,6 +214,7 @@ class Receipt(Record):
     has_later_commits: bool = False  # so another deadline may pick another commit
     cutoff: datetime | None = None  # the deadline by which its commit was picked
     draft: bool = False
+    gaps: tuple[Text, ...] = ()  # submodules and LFS files that are missing, where a check failed
     upload: Text = ""  # how the course site begins the names of its files
     ways: tuple[str, ...] = ("",)  # how it came: "" with the class, or by its folder in added/
     lab_digest: str = ""

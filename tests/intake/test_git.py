@@ -1,4 +1,6 @@
+import hashlib
 import shutil
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -170,3 +172,83 @@ def test_hand_in_messages_match_loosely():
     other = ["TDDD86 Lab 3 redovisning, try 2", "Lab 21 redovisning", "TDDD86 E2 redovisning"]
     other += ["Lab 2", "TDDD86 Lab 2 E1 redovisning", f'Revert "{MESSAGE}"']
     assert [subject for subject in same + other if is_hand_in(subject, MESSAGE)] == same
+
+
+def with_submodule(make):
+    """class/s has its work in the submodule `code`, which has moved on since."""
+    inner, outer = make.repo("inner", (1, "start", "1")), make.repo("outer")
+    make.git(outer, "-c", "protocol.file.allow=always", "submodule", "add", inner, "code")
+    make.git(outer, "commit", "-m", "Done", date="2026-03-02T12:00:00Z")
+    make.commit(inner, 5, "more", "5")
+    return outer
+
+
+@pytest.mark.parametrize("deadline", [None, march(3)])
+@pytest.mark.parametrize("fetched", [True, False])
+def test_a_submodule_is_read_or_named(make, read, deadline, fetched):
+    flags = ["--recurse-submodules"] * fetched
+    outer = with_submodule(make)
+    make.git(make.root, "-c", "protocol.file.allow=always", "clone", *flags, outer, "class/s")
+    [submission] = find_class(make.root / "class", ClassOptions(deadline=deadline)).submissions
+    assert read(submission).get("code/a.cpp") == ("1" if fetched else None)
+    assert ["submodule update" in gap for gap in submission.open.gaps()] == [True] * (not fetched)
+
+
+def test_a_clone_that_was_committed_within_another(make, read):
+    make.repo("class/own/lab", (1, "start", "1"))
+    outer = make.repo("class/own")
+    make.git(outer, "add", ".")
+    make.git(outer, "commit", "-m", "Done")
+    make.git(make.root, "clone", outer, "class/cloned")
+    make.file("class/cloned/README", "")
+    for deadline in None, march(3):
+        cloned, own = find_class(make.root / "class", ClassOptions(deadline=deadline)).submissions
+        assert (read(own), own.open.gaps()) == ({"lab/a.cpp": "1"}, [])
+        assert "The submodule lab is not" in cloned.open.gaps()[0]
+
+
+@pytest.mark.parametrize("where", ["store", "working tree", "nowhere"])
+def test_lfs_content_is_read_or_the_remedy_given(make, take, where):
+    oid = hashlib.sha256(b"real").hexdigest()
+    make.folder("class/s", {".gitattributes": "*.cpp filter=lfs\n"})
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize 4\n"
+    make.repo("class/s", (1, MESSAGE, pointer))
+    places = {"store": f".git/lfs/objects/{oid[:2]}/{oid[2:4]}/{oid}", "working tree": "a.cpp"}
+    make.file(f"class/s/{places.get(where, 'other')}", "real")
+    for options in {}, {"deadline": march(3)}, {"commit": "latest"}:
+        if where == "nowhere":
+            with pytest.raises(Refused, match="git lfs fetch"):
+                take(**options)
+        else:
+            content, notes, submission = take(**options)
+            assert (content, submission.open.gaps()) == ("real", [])
+            assert "changed" not in notes
+
+
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("flag", ["--object-format=sha256", "--ref-format=reftable"])
+def test_newer_formats(make, take, flag, packed):
+    path = make.folder("class/s", {})
+    try:
+        make.git(path, "init", "-b", "main", flag)
+    except subprocess.CalledProcessError:
+        pytest.skip(f"this git has no {flag}")
+    for commit in COMMITS:
+        make.commit(path, *commit)
+    make.git(path, "branch", "E1", "HEAD~2")
+    if packed:
+        make.git(path, "gc")
+    content, notes, submission = take(deadline=march(9))
+    assert (content, "Uncommitted" in notes) == ("3", False)
+    with submission.open() as tree:
+        assert tree.branch("E1").read("a.cpp") == b"2"
+
+
+def test_a_large_file_is_refused_without_being_unpacked(make):
+    path = make.repo("class/s", (1, "start", "a\n" * 5000), (2, MESSAGE, "a\n" * 5001))
+    for _ in "loose", "packed":
+        for day in 1, 2:  # in the pack, one of the two is a delta
+            [own] = find_class(path.parent, ClassOptions(deadline=march(day))).submissions
+            with own.open() as tree, pytest.raises(Refused, match="larger than"):
+                tree.read("a.cpp", 9000)
+        make.git(path, "gc")

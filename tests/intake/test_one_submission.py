@@ -110,7 +110,8 @@ def test_bombs_are_refused_in_little_memory(make, read):
         nested = make.zip({"inner.zip": nested})
     bombs = [
         (claiming(make.zip({"a.cpp": "1"}), 2**31), "more than 1,024 MB"),
-        (claiming(make.zip({"a.cpp": bytes(20_000_000)}), 10), "larger than the archive says"),
+        (claiming(make.zip({"a.cpp": bytes(20_000_000)}), 10), "Bad CRC"),
+        (claiming(make.zip({"a.cpp": bytes(20_000)}, zipfile.ZIP_BZIP2), 10), "Bad CRC"),
         (tar_header(2**32), "more than 1,024 MB"),
         (tar_header(2**30, tarfile.XHDTYPE), "too long"),
         (make.zip({"a/" * 100 + "a.cpp": ""}), "nested more than 64"),
@@ -158,7 +159,7 @@ def test_unreadable_archives_name_the_cause(make, read):
         (stored[:40], "cut short"),
         (make.tar({"a.cpp": "1"})[:-6], "cut short"),
         (two.replace(b"b.cpp", b"c.cpp"), "bad header"),
-        (stored.replace(b"content", b"Content"), "checksum"),
+        (stored.replace(b"content", b"Content"), "Bad CRC"),
         (stored[:flags] + b"\x01" + stored[flags + 1 :], "password"),
     ]:
         with pytest.raises(Refused, match=cause):

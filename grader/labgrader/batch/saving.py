@@ -13,7 +13,8 @@ from labgrader.gradebook.upgrade import receipt_of
 from labgrader.intake import Submission
 from labgrader.intake.kept import KeptTree
 from labgrader.intake.tree import Opener
-from labgrader.results import Receipt, Result
+from labgrader.results import Kind, Receipt, Result, Verdict
+from labgrader.text import printable
 
 
 class Saver:
@@ -50,9 +51,11 @@ class Saver:
     def _save(self, result: Result) -> None:
         name, number = self._jobs[result.submission]
         submission, own = self._hand_ins[name][number], self._results.setdefault(name, {})
-        stamps = {"lab_digest": self._lab_digest}
+        stamps: dict[str, object] = {"lab_digest": self._lab_digest}
         if isinstance(submission.open, Opener) and any(check.held for check in result.checks):
             stamps["fingerprint"] = submission.open.fingerprint()
+        if isinstance(submission.open, Opener) and _may_lack_files(result):
+            stamps["gaps"] = tuple(map(printable, submission.open.gaps()))
         receipt = (submission.receipt or Receipt()).model_copy(update=stamps)
         own[number] = result.model_copy(update={"receipt": receipt})
         if len(own) < len(self._hand_ins[name]):
@@ -73,3 +76,13 @@ class Saver:
             for each in recording.stored_attempts(self._folder, name)
         ]
         recording.store(self._folder, name, kept)
+
+
+def _may_lack_files(result: Result) -> bool:
+    """Whether a task fails as it would without one of its files: half of it, or more."""
+    required = [check for check in result.checks if check.kind is Kind.REQUIRED]
+    failed = {check.task for check in required if check.verdict is Verdict.FAIL}
+    return any(
+        sum(check.verdict is Verdict.PASS for check in own) * 2 <= len(own)
+        for own in ([check for check in required if check.task == task] for task in failed)
+    )

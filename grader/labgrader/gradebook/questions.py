@@ -16,6 +16,7 @@ from labgrader.gradebook.upgrade import receipt_of
 from labgrader.results import QUESTION, CheckResult, Kind, Result, Verdict
 
 DRAFT, ATTEMPT, COMMIT = f"{QUESTION}draft", f"{QUESTION}attempt", f"{QUESTION}commit"
+_GAP = f"{QUESTION}missing"
 
 
 def questions(
@@ -49,6 +50,12 @@ def questions(
             "a draft that was never submitted",
             "Moodle shows this as a draft that was never submitted. "
             "Pass grades it all the same; fail gives it no points.",
+        )
+    if receipt.gaps and not is_answered(_GAP, result, rulings):
+        yield question(
+            _GAP,
+            "a submodule or an LFS file is missing",
+            f"{' '.join(receipt.gaps)} Then regrade. Pass or fail lets it count as it is.",
         )
     cutoff = terms_of(result, settings).extended(granted(rulings)).deadline
     if receipt.has_later_commits and cutoff != receipt.cutoff:
@@ -87,6 +94,6 @@ def answer(mark: Mark, rulings: Standing) -> Action:
         raise InputError(f"{mark.check} is answered with pass or fail.")
     if mark.check == DRAFT and not passed:
         return WholeGrade(passed=False)
-    if mark.check in (DRAFT, ATTEMPT):
+    if mark.check in (DRAFT, ATTEMPT, _GAP):
         return mark
     return rulings[case][-1].action if passed and case in (GRADE, LATE) else Reset(case=case)

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import IO, Any
 
-from labgrader.intake.compression import ZipMember, refusing_damage
 from labgrader.intake.limits import MAX_DEPTH, MB, Budget, Refused
 from labgrader.intake.names import is_clutter
 from labgrader.intake.nodes import (
@@ -27,11 +26,12 @@ from labgrader.intake.nodes import (
     readable,
 )
 from labgrader.intake.scratch import Scratch
+from labgrader.intake.zips import ZipArchive, ZipMember, refusing_damage
 
 _UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip", b"\x28\xb5\x2f\xfd": "Zstandard"}
 _INDEX_BYTES_PER_ENTRY = 160
 _WRAPPERS = 4  # a class's own folders lie above a hand-in's, which are counted when it is read
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_UTF8_NAME = 0x800
 
 
 def read_archive(file: File, budget: Budget, scratch: Scratch) -> Listing:
@@ -49,7 +49,7 @@ def read_archive(file: File, budget: Budget, scratch: Scratch) -> Listing:
 
 
 class _Metered(io.RawIOBase):
-    """zipfile and tarfile read an index or a header in one piece, of whatever size it claims."""
+    """tarfile reads a header in one piece, of whatever size it claims."""
 
     def __init__(self, file: IO[bytes] | io.BufferedIOBase, largest: int, furthest: int) -> None:
         self._file, self._largest, self._furthest = file, largest, furthest
@@ -96,13 +96,14 @@ def _new_parts(root: Listing, parts: list[str]) -> int:
 
 
 def _read_zip(path: str, budget: Budget) -> Listing:
-    root = Listing()
-    with open(path, "rb") as file:
-        largest = budget.max_entries * _INDEX_BYTES_PER_ENTRY
-        metered: Any = _Metered(file, largest, furthest=file.seek(0, io.SEEK_END))
-        members = zipfile.ZipFile(metered).infolist()
-    for info in members:
-        _place(root, _zip_name(info), _zip_node(path, info), budget)
+    root, archive = Listing(), ZipArchive.at(path, budget.max_entries * _INDEX_BYTES_PER_ENTRY)
+    for number, info in enumerate(archive.members()):
+        _place(
+            root,
+            _zip_name(info),
+            _zip_node(ZipMember(archive, number, info.file_size), info),
+            budget,
+        )
     return root
 
 
@@ -116,18 +117,9 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
-def _zip_node(path: str, info: zipfile.ZipInfo) -> Node:
+def _zip_node(member: ZipMember, info: zipfile.ZipInfo) -> Node:
     if info.filename.endswith(("/", "\\")):
         return Listing()
-    member = ZipMember(
-        archive=path,
-        offset=info.header_offset,
-        method=info.compress_type,
-        encrypted=bool(info.flag_bits & _ENCRYPTED),
-        compressed=info.compress_size,
-        size=info.file_size,
-        crc=info.CRC,
-    )
     if not stat.S_ISLNK(info.external_attr >> 16):
         return member
     try:

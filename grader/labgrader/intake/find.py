@@ -12,9 +12,10 @@ from datetime import datetime
 from pathlib import Path
 
 from labgrader.errors import InputError
+from labgrader.intake.clones import find_clone
 from labgrader.intake.dates import in_zone, write_extension
 from labgrader.intake.extensions import assign_extensions
-from labgrader.intake.gitstore import Repository, find_clone
+from labgrader.intake.gitstore import Repository
 from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.history import CommitChoice, Rule, choose, newest_time
 from labgrader.intake.lateness import Terms
@@ -202,7 +203,7 @@ def _choose(hand_in: DownloadEntry, rule: Rule) -> CommitChoice | None:
     if clone is None:
         return None
     try:
-        with closing(Scratch()) as scratch, closing(Repository(clone.git, scratch)) as repository:
+        with closing(Scratch()) as scratch, closing(Repository(clone, scratch)) as repository:
             choice = choose(repository, clone.work, rule)
             return replace(choice, newest=newest_time(repository) if rule.deadline else None)
     except Refused as refusal:

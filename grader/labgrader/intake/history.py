@@ -8,21 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from difflib import SequenceMatcher
-from hashlib import sha1
+from hashlib import sha1, sha256
 
 from labgrader.intake.dates import show
-from labgrader.intake.gitstore import (
-    GitFile,
-    GitFolder,
-    MissingObject,
-    Repository,
-    refusing_bad_git,
-)
+from labgrader.intake.gitfiles import LARGEST_POINTER, GitFile, GitFolder, lfs_id
+from labgrader.intake.gitstore import MissingObject, Repository, refusing_bad_git
 from labgrader.intake.limits import MAX_COMMITS, Refused
 from labgrader.intake.names import is_source, is_work, some
-from labgrader.intake.nodes import File, Folder
+from labgrader.intake.nodes import File, Folder, readable
 from labgrader.intake.walk import walk
-from labgrader.text import decode
 
 _LAST_SECOND = 250_000_000_000  # a date that Python can still hold
 
@@ -55,17 +49,16 @@ class CommitChoice:
 
 
 def read_commit(repository: Repository, sha: str) -> Commit:
-    from dulwich.objects import Commit as Parsed
-
     with refusing_bad_git():
-        parsed = Parsed.from_string(repository.content(sha))
+        parsed = repository.parsed(sha)
         seconds = min(max(parsed.commit_time, 0), _LAST_SECOND)
+        message = (parsed.message or b"")[:1000].decode("utf-8", "surrogateescape")
         return Commit(
             sha=sha,
             tree=parsed.tree.decode(),
             parents=tuple(parent.decode() for parent in parsed.parents),
             time=datetime.fromtimestamp(seconds, timezone.utc),
-            subject=" ".join(decode((parsed.message or b"")[:200]).split("\n\n")[0].split()),
+            subject=" ".join(readable(message[:200]).split("\n\n")[0].split()),
         )
 
 
@@ -133,7 +126,7 @@ def _choose_from(
     if marked and marked[0] != taken:
         notes.append(f"The hand-in commit {marked[0]} came after the deadline.")
     files, latest = _files(repository, taken), _files(repository, head)
-    differing = (p for p in sorted(files | latest) if files.get(p) != latest.get(p))
+    differing = (p for p in sorted(files | latest) if _id(files.get(p)) != _id(latest.get(p)))
     if changed := [path for path in differing if is_work(path, rule.expected)]:
         notes.append(f"Later commits changed {some(changed)}; the latest is {head}.")
     if work is not None and (changed := _uncommitted(latest, work, rule.expected)):
@@ -223,7 +216,11 @@ def _terms(text: str) -> list[tuple[str, int | None]]:
 
 
 def _files(repository: Repository, commit: Commit) -> dict[str, File]:
-    return walk(GitFolder(repository, commit.tree)).files
+    return walk(GitFolder.of(repository, commit.tree)).files
+
+
+def _id(file: File | None) -> str | None:
+    return file.sha if isinstance(file, GitFile) else None
 
 
 def _uncommitted(committed: Mapping[str, File], work: Folder, expected: Sequence[str]) -> list[str]:
@@ -231,19 +228,25 @@ def _uncommitted(committed: Mapping[str, File], work: Folder, expected: Sequence
     changed = []
     for path, file in sorted(walk(work).files.items()):
         if isinstance(stored := committed.get(path), GitFile):
-            if is_source(path, expected) and not _same(file, stored.sha):
+            if is_source(path, expected) and not _same(file, stored):
                 changed.append(path)
         elif is_work(path, expected) and not re.search(r"(^|/)(cmake-)?build[^/]*/", path):
             changed.append(path)
     return changed
 
 
-def _same(file: File, sha: str) -> bool:
-    """Git on Windows changes line ends at checkout."""
+def _same(file: File, stored: GitFile) -> bool:
+    """At checkout, git on Windows changes line ends, and Git LFS puts content for a pointer."""
     try:
         data = file.read()
     except Refused:
         return True  # too large to be anybody's source
     unix = data.replace(b"\r\n", b"\n")
     forms = (data, unix, unix.replace(b"\n", b"\r\n"))
-    return any(sha1(b"blob %d\0%b" % (len(form), form)).hexdigest() == sha for form in forms)
+    hashed = sha1 if len(stored.sha) == 40 else sha256
+    if any(hashed(b"blob %d\0%b" % (len(form), form)).hexdigest() == stored.sha for form in forms):
+        return True
+    try:
+        return lfs_id(stored.read(LARGEST_POINTER)) == sha256(data).hexdigest()
+    except Refused:
+        return False

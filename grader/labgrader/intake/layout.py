@@ -12,7 +12,7 @@ from pathlib import Path
 from labgrader.errors import InputError
 from labgrader.intake import canvas, gradescope, moodle
 from labgrader.intake.archives import read_archive
-from labgrader.intake.gitstore import is_bare
+from labgrader.intake.clones import is_bare
 from labgrader.intake.handin import DownloadEntry
 from labgrader.intake.limits import Budget, Refused, class_budget
 from labgrader.intake.names import base, is_archive, is_clutter, is_expected, some

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labgrader.intake.limits import MAX_READ, MB, Refused
-from labgrader.text import decode
+from labgrader.text import decode_file
 
 CHUNK = 256 * 1024
 
@@ -56,6 +56,7 @@ class Skipped:
     """Something that is never opened, such as a FIFO."""
 
     what: str
+    is_gap: bool = False  # it may hold the work
 
 
 @dataclass(frozen=True)
@@ -166,4 +167,6 @@ def readable(name: str) -> str:
     """A file name in one spelling, whichever system and encoding it was made in."""
     if name.isascii():
         return name
-    return unicodedata.normalize("NFC", decode(name.encode("utf-8", "surrogateescape")))
+    if any("\udc80" <= character <= "\udcff" for character in name):  # it is not UTF-8
+        name = decode_file(name.encode("utf-8", "surrogateescape"))
+    return unicodedata.normalize("NFC", name)

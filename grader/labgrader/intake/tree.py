@@ -9,8 +9,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NoReturn
 
+from labgrader.errors import GraderError
 from labgrader.intake.archives import read_archive
-from labgrader.intake.gitstore import GitFolder, Repository, find_clone
+from labgrader.intake.clones import find_clone
+from labgrader.intake.gaps import find_gaps
+from labgrader.intake.gitfiles import LARGEST_POINTER, GitFolder, lfs_file, lfs_id
+from labgrader.intake.gitstore import Repository
 from labgrader.intake.history import Commit, Rule, branch_commit, choose
 from labgrader.intake.limits import MAX_NESTING, MAX_READ, Refused
 from labgrader.intake.names import is_archive, is_source
@@ -32,7 +36,7 @@ class Opener:
     commit: Commit | None = None  # None: the files as they lie
 
     @contextmanager
-    def __call__(self) -> Iterator[Tree]:
+    def __call__(self) -> Iterator[_Tree]:
         with ExitStack() as stack:
             scratch = stack.enter_context(closing(Scratch()))
             unpacker = Unpacker(self.rule.expected, scratch)
@@ -40,7 +44,7 @@ class Opener:
             clone, repository, commit, notes = find_clone(root), None, self.commit, []
             if clone is not None:
                 try:
-                    repository = stack.enter_context(closing(Repository(clone.git, scratch)))
+                    repository = stack.enter_context(closing(Repository(clone, scratch)))
                     head = repository.head
                 except Refused as refusal:
                     if clone.work is None or commit:
@@ -51,10 +55,18 @@ class Opener:
                 choice = choose(repository, None, self.rule)
                 commit, notes = choice.commit, list(choice.notes)
             if repository and commit:
-                root, head = GitFolder(repository, commit.tree), commit.sha
+                root, head = GitFolder.of(repository, commit.tree), commit.sha
             tree = _Tree(root, depth, unpacker, repository, head if repository else None, self.rule)
             tree.notes[:0] = notes
             yield tree
+
+    def gaps(self) -> list[str]:
+        """A sentence on each part that git keeps elsewhere, and that did not come with it."""
+        try:
+            with self() as tree:
+                return tree.gaps()
+        except (Refused, GraderError):
+            return []
 
     def fingerprint(self) -> str:
         """A hash of the files as they were handed in, also where they cannot be unpacked."""
@@ -110,7 +122,12 @@ class _Tree:
         commit: str | None,
         rule: Rule,
     ) -> None:
-        contents = walk(root)
+        contents = self._contents = walk(root)
+        self._is_commit = isinstance(root, GitFolder)
+        for path in filter(is_archive, contents.files if repository else ()):
+            with suppress(Refused):
+                if oid := lfs_id(contents.files[path].read(LARGEST_POINTER)):
+                    contents.files[path] = lfs_file(oid, path, repository)
         unpacker.unpack(contents, depth)
         self.commit, self.notes = commit, contents.notes
         self._files, self._paths = contents.files, tuple(sorted(contents.files))
@@ -121,9 +138,14 @@ class _Tree:
 
     def read(self, path: str, limit: int = MAX_READ) -> bytes:
         try:
-            return self._files[path].read(limit)
+            data = self._files[path].read(limit)
+            oid = lfs_id(data)
+            return lfs_file(oid, path, self._repository).read(limit) if oid else data
         except Refused as refusal:
             raise Refused(f"{path}: {refusal}") from refusal
+
+    def gaps(self) -> list[str]:
+        return find_gaps(self._contents, self._repository, self._is_commit)
 
     def branch(self, name: str) -> Tree | None:
         """Trouble with a branch is a note: it must not cost the tasks that need no branch."""
@@ -135,7 +157,7 @@ class _Tree:
             if commit is None:
                 raise Refused("it has no commit" + (" by the deadline" if rule.deadline else ""))
             unpacker = Unpacker(rule.expected, self._unpacker.scratch)
-            root = GitFolder(repository, commit.tree)
+            root = GitFolder.of(repository, commit.tree)
             return _Tree(root, 0, unpacker, repository, commit.sha, rule)
         except Refused as refusal:
             if (note := f"The branch {name} was not read: {refusal}.") not in self.notes:

@@ -17,6 +17,7 @@ _LONGEST_PATH = 1000
 class Contents:
     files: dict[str, File] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # submodules that are not there
 
 
 def visible(folder: Folder) -> dict[str, Node]:
@@ -52,6 +53,7 @@ def walk(root: Folder) -> Contents:
                 raise Refused(node.why)
             else:
                 contents.notes.append(f"Left out {prefix}{name}: {node.what}.")
+                contents.gaps += [prefix + name] if node.is_gap else []
         budget.spend(len(entries), size)
     if links:
         _follow(links, contents, budget)
