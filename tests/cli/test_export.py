@@ -1,3 +1,6 @@
+import zipfile
+from decimal import Decimal
+
 import pytest
 
 from labgrader.results import Evidence, Lateness, Student
@@ -239,3 +242,111 @@ def test_namesakes_get_a_feedback_file_each(tmp_path):
     run("export", tmp_path / "c", "--to", "feedback", "--out", tmp_path / "f")
     files = sorted((tmp_path / "f").iterdir())
     assert ["counts letters" in file.read_text() for file in files] == [False, True]
+
+
+SCALED = "Identifier,Full name,Grade,Scale\n" + "".join(
+    f"Participant {n},{name},,U   K    Väl godkänd\n" for n, name in enumerate("ABC", 1)
+)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "steps", "written"),
+    [
+        ("points", "u=0, K=5,5; väl godkänd=90%", ["Väl godkänd", "K", "U"]),
+        ("pass-fail", "U=fail,Väl godkänd=pass", ["Väl godkänd", "U", "U"]),
+        ("points", "", 'such as --steps "U=0, K=3.33'),
+        ("points", "U=0,G=5", "has no step G"),
+        ("points", "K=5", "No step fits C"),
+        ("points", "U", "NAME=POINTS"),
+    ],
+)
+def test_any_scale_once_its_steps_are_named(export, scheme, steps, written):
+    nothing = check("game/build", "fail", 6), check("game/rules", "fail")
+    results = (
+        result("A", scheme=scheme),
+        failing("B", scheme=scheme),
+        result("C", *nothing, scheme=scheme),
+    )
+    is_error = isinstance(written, str)
+    rows, said = export("moodle", SCALED, *results, options=["--steps", steps], code=2 * is_error)
+    assert written in said if is_error else [row["Grade"] for row in rows] == written
+
+
+def test_a_scale_that_begins_with_its_pass(export):
+    sheet = SCALED.replace("U   K    Väl godkänd", "Competent   Not yet competent")
+    rows, _ = export("moodle", sheet, result("A", scheme="pass-fail"))
+    assert rows[0]["Grade"] == "Competent"
+
+
+def test_canvas_takes_no_byte_order_mark_and_no_points_as_complete(export, tmp_path):
+    rows, said = export("canvas", CANVAS.replace("4,9", "4,N/A"), result("aaa"), result("bbb"))
+    assert (canvas_grades(rows), "is not assigned" in said) == ({"11": "10"}, True)
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"Student")
+    (tmp_path / "out.csv").unlink()
+    assert (
+        "--steps"
+        in export("canvas", CANVAS.replace("4,9", "4,complete"), failing("aaa"), code=2)[1]
+    )
+
+
+def test_a_translated_worksheet_with_groups_a_draft_and_three_decimals(export):
+    sheet = "Kennung;Name;Status;Gruppe;Bewertung;Bestwertung;Änderbar;Geändert;Kommentar\n"
+    sheet += (
+        "Teilnehmer57;Cy;Entwurf;A2;;10,000;Ja;-;\nTeilnehmer58;Ann;Abgegeben;A1;;10,000;Ja;-;\n"
+    )
+    sheet += "Teilnehmer59;Bo;Abgegeben;A1;;10,000;Nein;-;\n"
+    results = (
+        result("A1_57", students=student("A1", moodle="57")),
+        failing("A2_58", students=student("A2", moodle="58")),
+        result("A3_59", students=student("A3", moodle="59")),
+    )
+    rows, said = export("moodle", sheet, *results, options=["--column", "Bewertung"])
+    assert {row["Name"]: row["Bewertung"] for row in rows} == {"Cy": "6", "Ann": "10"}
+    for line in "Cy: Moodle shows a draft", "Bo: has a grade that is locked", "A3_59: A3 is in":
+        assert line in said
+
+
+def test_moodles_comments_follow_what_a_person_wrote_and_stay_text(export):
+    hidden = check("game/secret", "fail", worth=0, hidden=True, summary="The secret input")
+    own = result("Student A", check("game/rules", "fail", summary="It prints <b>"), hidden)
+    sheet = MOODLE.replace("- keep", "Well done. Result of Lab 1: 3 of 10")
+    [row], _ = export("moodle", sheet, own, options=["--comments"])
+    cell = row["Feedback comments"]
+    assert cell.startswith("<p>Well done.</p><p>Result of Lab 1: 6 of 10</p>")
+    assert ("It prints &lt;b&gt;" in cell, "secret" in cell) == (True, False)
+
+
+def test_feedback_zips_are_named_as_the_sites_want(tmp_path):
+    def names(to, *options):
+        said = run("export", tmp_path, "--to", to, "--out", tmp_path / "f.zip", *options)
+        with zipfile.ZipFile(tmp_path / "f.zip") as archive:
+            return archive.namelist(), said
+
+    graded(
+        tmp_path,
+        result(
+            "a", students=student("Student_B", moodle="2"), receipt={"upload": "åsa_LATE_11_901_"}
+        ),
+        result("Group 2", receipt={"upload": "group_5_12_902_"}),
+        failing("open", verdict="review", receipt={"upload": "open_13_903_"}),
+    )
+    assert names("canvas-feedback")[0] == [
+        "åsa_LATE_11_901_feedback.html",
+        "groupn5_12_902_feedback.html",
+    ]
+    found, said = names("moodle-feedback")
+    assert found == ["Student B_2_assignsubmission_file/feedback.html"]
+    assert "Group 2: no participant number" in said
+    (tmp_path / "sheet.csv").write_text(MOODLE)
+    found, _ = names("moodle-feedback", "--sheet", tmp_path / "sheet.csv")
+    assert [name.split("_")[1] for name in found] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(("points", "count"), [(0.125, 8), (0.333333, 3), (0.714286, 5)])
+def test_points_by_check_add_up_to_the_score(tmp_path, points, count):
+    checks = [check(f"part/c{n}", "fail", 1, points=points) for n in range(count)]
+    graded(tmp_path, result("a", *checks), result("b", *checks))
+    run("override", tmp_path, "b", "all", "pass", "--points", 2, "--why", "Copied in part")
+    for row in table(tmp_path / "grades.csv"):
+        assert sum(Decimal(cell or 0) for cell in list(row.values())[9:]) == Decimal(row["score"])
+        assert row["score"] == row["grade"]

@@ -2,8 +2,10 @@ import random
 import re
 
 from labgrader.gradebook import publish, similarity
+from labgrader.gradebook.publishing import similar_pairs
+from labgrader.results import Source, Student
 
-from .made_up import graded, grades, result
+from .made_up import graded, grades, result, run
 
 
 def program(seed, name="total"):
@@ -52,3 +54,28 @@ def test_without_the_extra_the_rest_is_published(tmp_path, monkeypatch):
     summary = publish(graded(tmp_path, result("a")), similarity=True)
     assert "pip install copydetect" in summary.warnings[0]
     assert (summary.graded, summary.similar_pairs) == (1, None)
+
+
+def test_partners_earlier_years_and_dismissals(tmp_path):
+    def by(name, seed, group=""):
+        students = [Student(name=name, ids={"login": name}, group=group)]
+        both = result(name, code=program(seed), students=students)
+        second = Source(task="more", path="m.cpp", sha256="m", files={"m.cpp": program(-seed)})
+        return both.model_copy(update={"sources": (*both.sources, second)})
+
+    def pairs(folder):
+        return [pair.names for pair in similar_pairs(folder)]
+
+    old = graded(tmp_path / "2025/lab", by("old", 1), by("older", 1), by("retakes", 2))
+    now = by("heir", 1), by("retakes", 2), by("a", 3, "7"), by("b", 3, "7"), by("c", 4), by("d", 4)
+    options = {"similarity": True, "settings": {"earlier": [str(old.path)]}}
+    folder = graded(tmp_path / "now", *now, **options)
+    inherited = [("heir", "2025/lab: old"), ("heir", "2025/lab: older")]
+    assert sorted(pairs(folder)) == [("c", "d"), *inherited]
+
+    run("dismiss", folder.path, "d", "c", "--why", "From the lecture")
+    run("dismiss", folder.path, "heir", "old", "--why", "From the lecture")
+    assert "not one of the pairs" in run("dismiss", folder.path, "a", "b", "--why", "x", code=2)
+    assert pairs(graded(folder.path, *now, **options)) == inherited[1:]
+    run("dismiss", folder.path, "c", "d", "--undo")
+    assert len(pairs(folder)) == 2

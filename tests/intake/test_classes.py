@@ -219,3 +219,48 @@ def test_folder_names_find_their_students(find):
     assert owners(found) == expected
     assert [student.name for student in found.missing] == ["Ed Ny", "Fi Ås", "Fi Ås"]
     assert any("Ann Berg is in both" in notice for notice in found.notices)
+
+
+def test_canvas_groups_are_told_apart_by_their_sender(find):
+    groups = ["Group 1.2", "Group 1.2", "Group 12", "Group 12", "Team Blue", "Team Blue"]
+    roster = "name,canvas id,group\n" + "".join(f"S{n},10{n},{g}\n" for n, g in enumerate(groups))
+    names = "group12_100_901", "teamblue_105_902", "group12_999_903"
+    assert owners(find({f"{name}_a.cpp": "" for name in names}, roster)) == {
+        "group12_100": ["S0", "S1"],
+        "teamblue_105": ["S4", "S5"],
+        "group12_999": ["group12"],
+    }
+
+
+def test_a_hand_in_can_count_for_its_senders_group(find):
+    roster = "login,group\nanna,1\nbert,1\ncarl,2\ndora,2\nemil,2\n"
+    found = find(
+        {f"{name}/a.py": "" for name in ("anna", "carl", "dora")}, roster, whole_group=True
+    )
+    assert owners(found) == {"anna": ["anna", "bert"], "carl": ["carl"], "dora": ["dora"]}
+
+
+def test_an_extension_that_fits_two_students_is_refused(find):
+    roster = "name,canvas id,group\nÅsa Test,101,7\nÅsa Test,102,7\n"
+    files = {"teståsa_LATE_101_901_a.cpp": ""}
+    with pytest.raises(InputError, match="could be for any of"):
+        find(files, roster, extensions={"Åsa Test": timedelta(1)})
+    for key in "101", "Group 7":
+        found = find(files, roster, extensions={key: timedelta(1)}, late_penalty=0.1)
+        assert found.submissions[0].late.penalty == 0
+
+
+def test_moodles_online_text_is_a_file_in_either_layout(find, read):
+    entries = (
+        "A_1_assignsubmission_onlinetext.html",
+        "B_2_assignsubmission_onlinetext_/onlinetext.html",
+    )
+    found = find(dict.fromkeys(entries, "x"))
+    assert [read(each) for each in found.submissions] == [{"onlinetext.html": "x"}] * 2
+
+
+def test_the_limit_on_depth_is_the_same_in_every_form(find, read):
+    fits, too_deep = find({f"a/{'d/' * 64}x": "", f"b/{'d/' * 65}x": ""}).submissions
+    assert len(read(fits)) == 1
+    with pytest.raises(Refused, match="nested more than 64"):
+        read(too_deep)

@@ -4,6 +4,7 @@ import pytest
 
 from labgrader.errors import InputError
 from labgrader.intake import parse_deadline, parse_extension
+from labgrader.intake.lateness import Terms
 from labgrader.intake.roster import read_roster
 
 
@@ -87,3 +88,59 @@ def test_unclear_deadlines(text, cause):
 
 def test_extensions_in_days_and_hours():
     assert {parse_extension(text) for text in ("2", "+2 dagar", "2.0d", "48 h")} == {timedelta(2)}
+
+
+def test_classrooms_identifiers_are_kept_whole(make):
+    text = "identifier,github_username,github_id,name\nab123,first,1,\ncd123,second,2,\n"
+    roster = read_roster(make.file("r.csv", text))
+    assert [member.student.name for member in roster.members] == ["ab123", "cd123"]
+    assert (roster.members[0].student.ids, roster.notices) == (
+        {"login": "first", "roster": "ab123"},
+        (),
+    )
+
+
+def test_a_gradebook_names_what_may_be_an_extension_and_is_not_used(make):
+    text = "Student,ID,Section,Extra task (4),Extension granted\nA,1,S,,2\n"
+    [notice] = read_roster(make.file("r.csv", text)).notices
+    assert notice.endswith("not used: Extension granted.")
+
+
+def test_a_workbook_is_a_roster(make):
+    def cell(kind, attribute, value):
+        return f'<table:table-cell office:value-type="{kind}" office:{attribute}="{value}"/>'
+
+    rows = [
+        "".join(cell("string", "string-value", word) for word in ("Name", "ID", "Extension")),
+        cell("string", "string-value", "Åsa")
+        + cell("float", "value", 200001011234)
+        + cell("date", "date-value", "2026-03-20"),
+    ]
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<office:spreadsheet><table:table table:name="S">{body}</table:table>'
+        "</office:spreadsheet>",
+    }
+    [member] = read_roster(make.file("r.ods", make.zip(files))).members
+    assert (member.student.name, member.student.ids) == ("Åsa", {"roster": "200001011234"})
+    assert member.extension == parse_deadline("2026-03-20")
+
+
+@pytest.mark.parametrize(
+    ("due", "extension", "handed_in", "days"),
+    [
+        ("2026-10-21 18:00", "7", "2026-10-28 17:30", 0),
+        ("2026-10-21 18:00", "7", "2026-10-28 18:30", 1),
+        ("2026-10-24 18:00", "0", "2026-10-25 17:30", 1),  # after 24.5 hours
+        ("2026-03-28 18:00", "0", "2026-03-29 18:30", 2),  # after 23.5 hours
+        ("2026-03-28 18:00", "12 h", "2026-03-29 06:30", 0),
+        ("2026-03-28 18:00", "2026-04-01 12:00", "2026-04-01 12:30", 1),
+    ],
+)
+def test_days_follow_the_clock_of_the_deadlines_zone(due, extension, handed_in, days):
+    due = parse_deadline(f"{due} Europe/Stockholm")
+    terms = Terms(due, (parse_extension(extension, due),), 0.25)
+    late = terms.lateness(parse_deadline(handed_in, due))
+    assert (late.penalty if late else 0) == days * 0.25

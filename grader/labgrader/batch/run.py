@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -33,6 +34,8 @@ from labgrader.results import Verdict
 from labgrader.sandbox import Isolation
 from labgrader.store import FolderStore, digest
 from labgrader.text import decode_file, plural
+
+_CLOCK_SKEW = 60  # seconds, between this machine and a file server
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ class ClassGrader:
             yield Gatherer(self._folder, self._before, self._lab, self._settings)
 
     def _run(self, gatherer: Gatherer, gathered: Gathered, whole: bool) -> Finished:
-        folder, lab_digest = self._folder, self._lab_digest()
+        folder, lab_digest, began = self._folder, self._lab_digest(), time.time()
         run = self._planned(gathered, lab_digest, whole)
         progress = Progress(sum(map(len, gathered.hand_ins.values())))
         publisher = Publisher(folder, self._resources.jobs or usable_cores())
@@ -119,8 +122,7 @@ class ClassGrader:
         compare = whole and self._settings.similarity
         progress.say("Comparing, and writing the report." if compare else "Writing the report.")
         now = publisher.publish(self._starter() if compare else None)
-        if whole:
-            folder.files.share_all(self._output.cache)
+        folder.files.share_all(self._output.cache, since=0 if whole else began - _CLOCK_SKEW)
         known = () if whole or not self._before else self._before.notices
         errors = Counter(
             cause

@@ -81,7 +81,7 @@ class Saver:
 def _may_lack_files(result: Result) -> bool:
     """Whether a task fails as it would without one of its files: half of it, or more."""
     required = [check for check in result.checks if check.kind is Kind.REQUIRED]
-    failed = {check.task for check in required if check.verdict is Verdict.FAIL}
+    failed = {c.task for c in required if c.verdict in (Verdict.FAIL, Verdict.SKIPPED)}
     return any(
         sum(check.verdict is Verdict.PASS for check in own) * 2 <= len(own)
         for own in ([check for check in required if check.task == task] for task in failed)

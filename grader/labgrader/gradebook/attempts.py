@@ -113,6 +113,7 @@ def best(attempts: Sequence[Result], rulings: Standing) -> Result:
     latest = attempts[-1]
     if any(check.id.startswith(QUESTION) for check in latest.checks):
         return latest
+    attempts = [each for each in attempts if each is latest or not _is_past_deadline(each)]
     digest = receipt_of(latest).lab_digest
     outdated = [each for each in attempts if each.sources and receipt_of(each).lab_digest != digest]
     current = [each for each in attempts if all(each is not other for other in outdated)]
@@ -132,6 +133,12 @@ def best(attempts: Sequence[Result], rulings: Standing) -> Result:
         "Pass or fail leaves it out.",
     )
     return chosen.model_copy(update={"checks": (asked, *chosen.checks)})
+
+
+def _is_past_deadline(result: Result) -> bool:
+    """A late commit counts only where lateness has a price."""
+    is_free = result.late is not None and not Row.of(result).penalty
+    return is_free and any(source.commit for source in result.sources)
 
 
 def _promise(result: Result) -> tuple[float, bool, int]:

@@ -144,7 +144,7 @@ class Ledger:
             why = "it is no longer in the class" if old.attempt else f"{DECISION} was taken back"
             changes.append(GradeChange(name, old.grade, NOTHING, why))
         stored.complete |= not run.waiting
-        stored.untold += changes
+        stored.untold = _joined(stored.untold, changes)
         seen = () if forget_lost else stored.decisions
         stored.decisions = sorted({*seen, *self._folder.decisions.ids()})
         self._log(changes)
@@ -172,6 +172,19 @@ class Ledger:
         rows = ([now, as_text(c.name), c.before, c.after, as_text(c.why)] for c in changes)
         with writing(path), path.open("ab") as log:
             log.write(to_csv(rows).removeprefix("\ufeff").encode())
+
+
+def _joined(untold: list[GradeChange], changes: list[GradeChange]) -> list[GradeChange]:
+    """All the changes, where a way through a state with no grade is told as one."""
+    joined, last = list(untold), {change.name: index for index, change in enumerate(untold)}
+    for change in changes:
+        first = joined[last[change.name]] if change.name in last else None
+        if first and first.after in ("pending", "not graded"):
+            why = "; ".join(dict.fromkeys([first.why, change.why]))
+            joined[last[change.name]] = GradeChange(change.name, first.before, change.after, why)
+        else:
+            joined.append(change)
+    return joined
 
 
 def _otherwise(old: Basis, new: Basis) -> str:

@@ -75,11 +75,17 @@ class SharedFolder:
             if wanted & ~own.st_mode:
                 path.chmod(stat.S_IMODE(own.st_mode) | wanted)
 
-    def share_all(self, folder: Path) -> None:
-        """Share what other code has made, if anyone but its owner may write in the class folder."""
-        if self.path.stat().st_mode & (stat.S_IWGRP | stat.S_IWOTH):
-            for path in (folder, *folder.rglob("*")):
-                self.share(path)
+    def share_all(self, folder: Path, since: float = 0) -> None:
+        """Share what other code has made, if anyone but its owner may write in the class folder.
+
+        Folders that have not changed `since` that time are passed over.
+        """
+        if not self.path.stat().st_mode & (stat.S_IWGRP | stat.S_IWOTH):
+            return
+        self.share(folder)
+        for parent, folders, files in os.walk(folder):
+            for name in (*folders, *files) if os.stat(parent).st_mtime >= since else ():
+                self.share(Path(parent, name))
 
     @contextmanager
     def locked(self, path: Path, wait: float, busy: str) -> Iterator[None]:
