@@ -25,8 +25,10 @@ def draft_from(path: Path, hints: Hints) -> Draft:
         return from_kattis(project, hints)
     if suites := project.suites():
         return from_suites(project, suites, hints)
-    if not project.chosen and any(name.endswith(".in") for name in project.files):
-        return from_kattis(project, hints)
+    if not path.is_file() or not project.chosen:
+        cases = project.narrowed()
+        if any(name.endswith(".in") for name in cases.files):
+            return from_kattis(cases, hints)
     raise InputError(
         f"{path}: no tests were found. Give a file or folder of pytest, unittest, doctest, JUnit, "
         "C++ doctest or Catch2 tests, a folder of .in and .ans files, a Kattis package, or a "

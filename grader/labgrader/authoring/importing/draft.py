@@ -41,7 +41,7 @@ class Draft:
 
 def name_for(text: str, taken: Collection[str] = ()) -> str:
     """A name for a task or a check, made of `text` and unlike those that are taken."""
-    name = "-".join(re.findall(r"[^\W_]+", text.lower()))[:40].strip("-") or "test"
+    name = "-".join(re.findall(r"[^\W_]+", text.lower()))[:60].strip("-") or "test"
     numbered = (f"{name}-{number}" for number in range(2, len(taken) + 3))
     return next(each for each in (name, *numbered) if each not in taken)
 

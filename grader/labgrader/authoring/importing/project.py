@@ -37,6 +37,11 @@ class Project:
         chosen = "" if path == root else path.relative_to(root).as_posix()
         return cls(root, _listed(root, path), chosen)
 
+    def narrowed(self) -> Project:
+        """The folder that was asked for, as a project by itself."""
+        names = {n: PurePosixPath(n).relative_to(self.chosen) for n in self.below(self.chosen)}
+        return Project(self.root / self.chosen, {str(to): self.files[n] for n, to in names.items()})
+
     def read(self, name: str) -> bytes:
         file = self.files[name]
         try:
