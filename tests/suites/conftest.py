@@ -25,7 +25,9 @@ def lab(write):
     """Writes a lab with one task, `t`, whose checks are given as YAML in brackets."""
 
     def made(source, checks, files, task=""):
-        language = {"py": "python", "h": "cpp"}.get(suffix := source.split(".")[-1], suffix)
+        language = {"py": "python", "h": "cpp"}.get(
+            suffix := source.strip("'").split(".")[-1], suffix
+        )
         lines = [f"language: {language}", f"source: {source}", "limits: {cpu: 1}", task, "checks:"]
         lines += [f"  {name}: {{{keys}}}" for name, keys in checks.items()]
         return write({"lab.yaml": "tasks:\n  t:\n    " + "\n    ".join(lines), **files})

@@ -155,9 +155,11 @@ def test_cpp(lab, grade, verdicts, framework):
         "counts",
     ]
     assert check.points == 2
-    assert said["halves"].startswith("halves: Assertion failed: REQUIRE(half(3) == 1.5) is 1")
+    assert said["halves"].startswith(
+        "halves: Assertion failed: REQUIRE(half(3) == 1.5), with the values 1"
+    )
     assert "segmentation fault" in said["crashes"]
-    assert "ended the whole program" in said["leaves"]
+    assert said["leaves"].startswith("The code under test")
     assert "time limit" in said["hangs"]
     assert "did not throw" in said["throws"]
     assert "'twice' was not declared" in said["undeclared"]

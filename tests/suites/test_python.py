@@ -221,6 +221,9 @@ def test_a_script_that_takes_the_students_file_as_its_argument(lab, grade, verdi
     """
     lab("calc.py", {"c": "suite: test_it.py"}, {"test_it.py": suite})
     assert verdicts(grade({"calc.py": CALC})["c"]) == {"Used::test_add": "pass"}
+    lab("'*.py'", {"c": "suite: test_it.py"}, {}, task="mentions: def add")
+    drafts = {"a.py": CALC.replace("+", "-"), "b.py": CALC}
+    assert grade(drafts)["c"].verdict.value == "review"
 
 
 def test_a_text_file_of_examples_goes_on_after_one_that_dies(lab, grade, verdicts):

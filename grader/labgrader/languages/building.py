@@ -105,7 +105,7 @@ def compiler_output(
     ascii: bool = False,
 ) -> CommandOutput:
     """What a compiler says, in English. Raises BuildFailed if it reaches a limit."""
-    limits = replace(BUILD_LIMITS, sparse=sparse, processes=256)
+    limits = replace(BUILD_LIMITS, sparse=sparse, processes=256, output=16 << 20)
     env = {"LANGUAGE": "C", **({"LC_ALL": "C"} if ascii else {})}
     output = run(context.sandbox, Launch(command, limits, env=env, cwd=cwd))
     if output.status.broke:

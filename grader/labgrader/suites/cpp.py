@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
@@ -13,9 +13,10 @@ from labgrader.languages.base import Driver, Program
 from labgrader.sandbox import Status, run
 from labgrader.spec.data import provided_files
 from labgrader.spec.files import Suite
-from labgrader.spec.suite_text import CODE
+from labgrader.spec.suite_text import CODE, spans_in
 from labgrader.suites.cases import MOST_TIME_OUTS, NOT_RUN
 from labgrader.suites.compiling import compile_suite
+from labgrader.suites.cpp_reports import first_failure, text_in
 from labgrader.suites.request import Request
 from labgrader.suites.results import Failure, SuiteRun, TestResult
 from labgrader.suites.streams import ASIDE, set_aside, with_streams
@@ -147,13 +148,9 @@ class _Binary:
 
     def tests(self) -> list[tuple[str, list[str]]] | TestResult:
         """Each test's name and the arguments that choose it; or what stopped the program."""
-        if self._is_old_catch:  # it lists on standard output, whatever the reporter
+        if self._is_old_catch:
             status, _ = self._run([*self._own, "--list-test-names-only"])
-            names = decode(self._sandbox.get("tmp/.aside") or b"").splitlines()
-            names = [
-                n[1:-1] if n.startswith('"#') else n for n in names[len(names) - status.code :]
-            ]
-            is_whole = status.exited and (len(names) == status.code > 0 or "" in ("", *names))
+            names, is_whole = self._printed_names(status.code), status.exited
         else:
             status, report = self._run(
                 [*self._own, "--list-tests" if self._is_catch else "--list-test-cases"]
@@ -169,6 +166,18 @@ class _Binary:
             (name, [*self._own, f"--first={n}", f"--last={n}"]) for n, name in enumerate(names, 1)
         ]
 
+    def _printed_names(self, count: int) -> list[str]:
+        """Catch2 2 lists on standard output, after whatever the student's code prints at its start.
+
+        Its exit status is their `count`, up to 255.
+        """
+        lines = decode(self._sandbox.get("tmp/.aside") or b"").split("\n")[:-1]
+        names = lines[-count:] if 0 < count < 255 else lines * bool(count)
+        known = [span.path[0] for span in spans_in(self._request.suite.file, self._request.text)]
+        if names and names[0] not in known:
+            names[0] = max(filter(names[0].endswith, known), key=len, default=names[0])
+        return [name[1:-1] if name.startswith('"#') else name for name in names]
+
     def passes_whole(self) -> bool:
         status, report = self._run(self._own)
         return status.exited and not status.code and report is not None
@@ -182,52 +191,7 @@ class _Binary:
         if not status.code and report.find(".//TestCase") is not None:
             return TestResult((name,), "", "passed")
         if (skip := report.find(".//Skip")) is not None:
-            return TestResult((name,), "", "aborted", Failure(message=_text(skip)))
-        failure = _failure(report, self._request.suite.files)
-        printed = set_aside(self._sandbox) or _text(report.find(".//StdOut"))[:1500]
+            return TestResult((name,), "", "aborted", Failure(message=text_in(skip)))
+        failure = first_failure(report, self._request.suite.files)
+        printed = set_aside(self._sandbox) or text_in(report.find(".//StdOut"))[:1500]
         return TestResult((name,), "", "failed", failure, printed=printed)
-
-
-def _text(element: ElementTree.Element | None) -> str:
-    return "" if element is None else "".join(element.itertext()).strip()
-
-
-def _failure(report: ElementTree.Element, files: Mapping[str, object]) -> Failure:
-    """The first failed assertion or stray exception. Both frameworks name these alike."""
-    parents = {child: parent for parent in report.iter() for child in parent}
-    for each in report.iter():
-        is_error = each.tag == "Message" and "ERROR" in each.get("type", "")
-        if each.tag == "Expression" and each.get("success") == "false":
-            failure = _assertion(each)
-        elif each.tag == "Exception" and parents[each].tag != "Expression":
-            failure = Failure(kind="an exception", message=_text(each))
-        elif each.tag == "Failure" or is_error:
-            failure = Failure(message=_text(each))
-        else:
-            continue
-        file = PurePosixPath(each.get("filename", "")).name
-        own = next((name for name in files if PurePosixPath(name).name == file), file)
-        frames = ((own, int(each.get("line", 0))),) if file else ()
-        infos = [_text(info) for info in report.iter("Info")][:3]
-        return failure.model_copy(
-            update={"frames": frames, "message": "\n".join([failure.message, *infos])}
-        )
-    return Failure(message="The framework counts it as failed.")
-
-
-def _assertion(expression: ElementTree.Element) -> Failure:
-    macro, written, values, thrown = (
-        expression.get("type", ""),
-        *(
-            " ".join(_text(expression.find(tag)).split())
-            for tag in ("Original", "Expanded", "Exception")
-        ),
-    )
-    said = f"{macro}({written})"
-    if thrown:
-        return Failure(message=f"{said} threw {thrown}")
-    if "THROWS" in macro:
-        return Failure(message=f"{said} did not throw as it should")
-    return Failure(
-        message=f"{said} is {values}" if values and values != written else f"{said} failed"
-    )

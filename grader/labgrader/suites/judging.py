@@ -102,6 +102,10 @@ class _SuiteJudge:
             self._require_tests(tests, model)
         for test in tests:
             finding = self._finding(test, model)
+            if isinstance(finding, Fail) and run.rivals:
+                which = f"Is the hand-in {run.rivals[0]}? In {self._program.bundle.main}:"
+                summary, evidence = f"{which} {finding.summary}", finding.evidence
+                finding = Review(summary, cause="several sources", evidence=evidence)
             stands_for = self._stands_for(test, model) if finding else []
             yield (stands_for or [test.name or self.suite.file])[0], finding
             for name in stands_for[1:]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import functools
 import json
 import re
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from labgrader.languages.base import Driver, Program
+from labgrader.languages.python.files import takes_every_file
 from labgrader.spec.data import provided_files
 from labgrader.suites.channel import follow
 from labgrader.suites.request import Request
@@ -43,7 +45,20 @@ def run_python(program: Program, request: Request) -> SuiteRun:
     }
     driven = program.with_driver(Driver({**files, **_runner_files()}, _START))
     launch = driven.launch(request.data, [json.dumps(settings)])
-    return follow(sandbox, launch, request.wants, request.patient)
+    run = follow(sandbox, launch, request.wants, request.patient)
+    return replace(run, rivals=_rivals(program)) if "{source}" in _arguments(request) else run
+
+
+def _rivals(program: Program) -> tuple[str, ...]:
+    """Where a task takes any file: the others that mention it as much as the main one does."""
+    bundle, task = program.bundle, program.context.task
+
+    def mentions(path: str) -> int:
+        return sum(word.lower() in bundle.text(path).lower() for word in task.mentions)
+
+    others = (path for path in bundle.files if path != bundle.main and path.endswith(".py"))
+    fitting = (path for path in others if mentions(path) >= mentions(bundle.main))
+    return tuple(fitting) if takes_every_file(task) else ()
 
 
 def _arguments(request: Request) -> tuple[str, ...]:

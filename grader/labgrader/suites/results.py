@@ -41,4 +41,5 @@ class TestResult:
 @dataclass
 class SuiteRun:
     tests: dict[str, TestResult] = field(default_factory=dict)  # by an id that is the same for all
+    rivals: tuple[str, ...] = ()  # other files that may be the one that should have been tested
     unloaded: TestResult | None = None  # what stopped the suite before its first test

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -23,6 +24,8 @@ _FLAG_KEYS = ("validator_flags", "output_validator_flags", "output_validator_arg
 def from_kattis(project: Project, hints: Hints) -> Draft:
     """A check for the samples, and a hidden one for each group of secret cases."""
     problem = _settings(project, "problem.yaml")
+    if "problem.yaml" not in project.files:
+        project = replace(project, files={f"data/{n}": file for n, file in project.files.items()})
     kinds = f"{problem.get('type', '')} {problem.get('validation', '')}"
     if kind := re.search("interactive|multi-pass|submit-answer", kinds):
         raise InputError(
@@ -38,9 +41,8 @@ def from_kattis(project: Project, hints: Hints) -> Draft:
         _copy_cases(draft, project, inputs)
         settings = [problem, *_group_settings(project, folder)]
         name = PurePosixPath(folder).name
-        check = checks[name_for("cases" if name in ("", "data") else name, checks)] = {}
+        check = checks[name_for("cases" if name == "data" else name, checks)] = {}
         check["cases"] = f"{folder}/*.in" if _is_flat(folder, inputs) else folder
-        check["cases"] = check["cases"].removeprefix("./")
         check |= _comparison(draft, settings) | validator
         scores = (
             str(s[key]) for s in settings for key in ("accept_score", "max_score") if key in s
@@ -51,7 +53,8 @@ def from_kattis(project: Project, hints: Hints) -> Draft:
     if not checks:
         raise InputError(f"{project.root}: there are no .in files in data/sample or data/secret.")
     task = {**_sources(hints), **_limits(project, problem), "checks": checks}
-    draft.tasks[name_for(project.root.name)] = task
+    is_generic = project.root.name.lower() in ("test", "tests", "data", "cases")
+    draft.tasks[name_for(project.root.parent.name if is_generic else project.root.name)] = task
     _add_submissions(draft, project, hints)
     return draft
 
