@@ -69,7 +69,8 @@ class Figures:
         return re.sub(r"([^\w\s#])\1+", r"\1", wording_of(self.notation.sub(" 0 ", line)))
 
     def _places(self, lines: Iterable[tuple[str, list[Shown]]]) -> dict[NumberPlace, Shown]:
-        found, seen = {}, Counter[str]()
+        found: dict[NumberPlace, Shown] = {}
+        seen = Counter[str]()
         for wording, numbers in lines:
             line = _LAST_ROW if wording in self._tables else seen[wording]
             seen[wording] += 1

@@ -60,7 +60,8 @@ def run_with(trial: Trial, program: Program, order: Order, given: Mapping[str, s
 
 def _finished(session: Session, lines: Sequence[str], cpu: float | None = None) -> Run:
     """The run after these lines, and after Enter at each pause that follows them."""
-    typed, texts = [], [session.opening.text]
+    typed: list[str] = []
+    texts = [session.opening.text]
     for line in itertools.chain(lines, itertools.repeat("", _MOST_PAUSES)):
         paused = prompts.is_pause(texts[-1]) and texts[-1] not in texts[:-1]
         if not session.status.waiting or not (len(typed) < len(lines) or paused):

@@ -195,8 +195,8 @@ def print_source(console: Console, result: Result, task: str) -> None:
             console.print(Text.assemble((f"{number:>5} | ", "dim"), line.expandtabs(4)))
 
 
-def print_check(console: Console, check: CheckResult, result: Result) -> None:
-    """One check of the result, with its evidence and a place to start reading."""
+def print_check(console: Console, check: CheckResult, result: Result | None = None) -> None:
+    """One check with its evidence and, given its result, a place to start reading."""
     _print_prose(
         console,
         Text.assemble(_verdict(check), " ", (check.id, "bold"), "  "),
@@ -210,7 +210,8 @@ def print_check(console: Console, check: CheckResult, result: Result) -> None:
         _print_prose(console, f"  {points(level.points):>5}  ", level.text, 9)
     for line in check_lines(check):
         console.print(Text.assemble("  ", line))
-    if check.verdict is not Verdict.ERROR and not (check.evidence and check.evidence.location):
+    is_placed = check.evidence and check.evidence.location
+    if result and check.verdict is not Verdict.ERROR and not is_placed:
         place = place_in(result, check)
         if place and place.line:
             _print_prose(

@@ -98,8 +98,7 @@ def cheats_part(runner: Verifier, tasks: Sequence[str]) -> PartReport:
 
 
 def _is_build(check: Check) -> bool:
-    steps = (step for scenario in check.scenarios for step in scenario.all_steps)
-    return all(name == "builds" for step in steps for name in step.expect)
+    return not check.brings_tests and check.judge_names <= {"builds"}
 
 
 def _beyond_build(lab: Lab, name: str) -> list[str]:
@@ -147,7 +146,7 @@ def _all_printed(runner: Verifier, task: str) -> tuple[str, str]:
     openings, answers = [], []
     with Grader(runner.lab, runner.conditions).runner(task, runner.bundles[task]) as model:
         for scenario in scenarios:
-            if any(step.call or step.query for step in scenario.all_steps):
+            if scenario.brings_tests or any(step.call or step.query for step in scenario.all_steps):
                 continue
             trial = Trial(model.program, scenario, "", {})
             trial.step_number = len(scenario.all_steps) - 1

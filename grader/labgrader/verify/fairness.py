@@ -20,7 +20,7 @@ _CHANGES_SHOWN = 4
 def rewordings_part(
     runner: Verifier, tasks: Sequence[str], styles: Sequence[str] = tuple(STYLES)
 ) -> PartReport:
-    """The model solution is known to pass every check of `tasks`."""
+    """What rewordings of the model solution get. It passes every check of `tasks` as it is."""
     made = _rewordings(runner, tasks, styles)
     jobs = [runner.job(style, task, runner.edited(made[style, task].texts)) for style, task in made]
     problems, unfair = [], set()
@@ -110,9 +110,11 @@ def _rewordings(
 
 
 def _objections(lab: Lab, task: str, checks: Sequence[CheckResult]) -> list[CheckResult]:
-    """Without the checks that own up to wording, and those skipped for another check's sake."""
+    """The checks that do not pass, but for those with `wording` or skipped for another's sake."""
     specs = lab.tasks[task].checks
-    missed = {c.id.partition("/")[2]: c for c in checks if c.verdict is not Verdict.PASS}
+    missed = {
+        c.id.partition("/")[2]: c for c in checks if c.verdict is not Verdict.PASS and not c.by_hand
+    }
 
     def follows(name: str, check: CheckResult) -> bool:
         earlier = {*specs[name].needs, *specs[name].excused_by}

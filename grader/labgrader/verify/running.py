@@ -93,14 +93,14 @@ class Verifier:
         return {task: files for done in self.run(jobs) for task, files in done.uncovered.items()}
 
     def checks(self, jobs: Sequence[VerifyJob]) -> dict[str, list[CheckResult]]:
-        """The verdicts of all jobs with the same name, by that name."""
+        """The verdicts of all jobs with the same name, by that name, but those left to a person."""
         checks: dict[str, list[CheckResult]] = {}
         for job, done in zip(jobs, self.run(jobs), strict=True):
-            checks.setdefault(job.name, []).extend(done.result.checks)
+            checks.setdefault(job.name, []).extend(c for c in done.result.checks if not c.by_hand)
         return checks
 
     def run(self, jobs: Sequence[VerifyJob]) -> list[VerifyResult]:
-        """First side by side; then, alone, what timed out or was lost."""
+        """Each job's result. They run side by side; then, alone, what timed out or was lost."""
         finished: dict[int, VerifyResult] = {}
         with _Pool(self.lab, self.conditions, self._jobs) as pool, Progress(len(jobs)) as progress:
             for alone in (self._jobs == 1, True):
@@ -205,7 +205,8 @@ def _first_objection(lab: Lab, task: str, bundle: Bundle, conditions: Conditions
             return MutantOutcome(built=False)
         spec, doubt = lab.tasks[task], None
         advice = [name for name, check in spec.checks.items() if spec.kind_of(check) is Kind.ADVICE]
-        for check in sorted(spec.checks, key=advice.__contains__):
+        judged = (name for name, check in spec.checks.items() if not check.by_hand)
+        for check in sorted(judged, key=advice.__contains__):
             outcome = runner.run(check).model_copy(update={"evidence": None})
             mutated = MutantOutcome(
                 check=f"{task}/{check}", outcome=outcome, is_advice=check in advice

@@ -125,7 +125,7 @@ def unseeded_part(lab: Lab, tasks: Sequence[str], faults: Sequence[Fault]) -> Pa
         f"{name}/{check_name}"
         for name in tasks
         for check_name, check in lab.tasks[name].checks.items()
-        if lab.tasks[name].points_of(check)
+        if lab.tasks[name].points_of(check) and not check.by_hand
     ]
     bare = [check for check in scored if all(fault.fails != check for fault in faults)]
     return PartReport(

@@ -227,7 +227,7 @@ class _Replies:
         for shown, wanted in zip(figures.shown, self._wanted(self._name), strict=True):
             assert wanted is not None
             value = wanted.values[0]
-            near = max(abs(value) * _NEAR, 1)
+            near = max(abs(value) * _NEAR, Decimal(1))
             rivals = {p for p in rivals if p in shown and abs(shown[p].value - value) <= near}
         return bool(rivals)
 
