@@ -148,9 +148,12 @@ class Program:
         draw, self.draw = draw or self.draw, 0
         if draw:
             launch = replace(launch, env={**launch.env, DRAW: str(draw)})
-        context, quiet = self.context, quiet or self.quiet
-        self.session = context.session_type(context.sandbox, launch, files, args, quiet)
+        sandbox, quiet = self.context.sandbox, quiet or self.quiet
+        self.session = self._session_type(quiet)(sandbox, launch, files, args, quiet)
         return self.session
+
+    def _session_type(self, quiet: float) -> type[Session]:
+        return self.context.session_type
 
     def stop(self) -> None:
         """End the latest run."""

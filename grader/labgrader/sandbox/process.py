@@ -60,10 +60,14 @@ class Process:
         os.set_blocking(writer, False)
         os.set_blocking(reader, False)
         try:
-            sandbox.start(launch.argv, streams, launch.limits, launch.files, launch.env, launch.cwd)
+            self._start(launch, streams)
         except BaseException:
             self.close()
             raise
+
+    def _start(self, launch: Launch, streams: Sequence[int]) -> None:
+        limits = launch.limits
+        self._sandbox.start(launch.argv, streams, limits, launch.files, launch.env, launch.cwd)
 
     @property
     def is_open(self) -> bool:

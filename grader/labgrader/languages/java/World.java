@@ -15,7 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What a program calls in place of the library's chance, clocks and sleeps.
+ * What a program calls in place of the library's chance, clocks, sleeps and exit.
  *
  * Runs with the same LABGRADER_DRAW get the same random numbers. With LABGRADER_CLOCK, that goes
  * for the clocks too, since programs seed their generators with them. A short sleep is skipped:
@@ -24,18 +24,25 @@ import java.util.concurrent.TimeUnit;
 public final class World {
     private static final long MILLION = 1000000, NEW_YEAR = 1767225600000L, TICK = 1000003;
     private static final long FIXED_READINGS = 200, LONGEST_SKIPPED = 10000, MOST_MARKS = 20000;
-    private static final String DRAW = System.getenv("LABGRADER_DRAW");
     private static final boolean IS_FIXED = System.getenv("LABGRADER_CLOCK") != null;
-    private static final SplittableRandom SEEDS =
-        new SplittableRandom(DRAW == null ? 0 : new java.math.BigInteger(DRAW).longValue());
-    private static final Local SHARED = new Local(seed());
-    private static long fixed = (seed() >>> 1) % (300 * 86400000L * MILLION);
-    private static long latest, readings, skipped, marks;
+    private static final boolean MARKS = System.getenv("LABGRADER_SLEEPS") != null;
+    private static SplittableRandom seeds;
+    private static Local shared;
+    private static long fixed, latest, readings, skipped, marks;
+
+    static { begin(System.getenv().getOrDefault("LABGRADER_DRAW", "0")); }
+
+    static void begin(String draw) {
+        seeds = new SplittableRandom(new java.math.BigInteger(draw).longValue());
+        shared = new Local(seed());
+        fixed = (seed() >>> 1) % (300 * 86400000L * MILLION);
+        readings = skipped = marks = 0;
+    }
 
     /** In place of ThreadLocalRandom. */
     public static final class Local extends Random {
         Local(long seed) { super(seed); }
-        public static Local current() { return SHARED; }
+        public static Local current() { return shared; }
         public int nextInt(int from, int to) { return (int) nextLong(from, to); }
         public long nextLong(long to) { return nextLong(0, to); }
         public long nextLong(long from, long to) { return split().nextLong(from, to); }
@@ -44,10 +51,10 @@ public final class World {
         private SplittableRandom split() { return new SplittableRandom(nextLong()); }
     }
 
-    private static synchronized long seed() { return SEEDS.nextLong(); }
+    private static synchronized long seed() { return seeds.nextLong(); }
 
-    public static double random() { return SHARED.nextDouble(); }
-    public static void shuffle(List<?> list) { Collections.shuffle(list, SHARED); }
+    public static double random() { return shared.nextDouble(); }
+    public static void shuffle(List<?> list) { Collections.shuffle(list, shared); }
     public static Random newRandom() { return new Random(seed()); }
     public static SplittableRandom newSplittableRandom() { return new SplittableRandom(seed()); }
     public static SecureRandom getInstanceStrong() { return newSecureRandom(); }
@@ -78,6 +85,11 @@ public final class World {
         return IS_FIXED ? NEW_YEAR + nanoTime() / MILLION : System.currentTimeMillis() + skipped;
     }
 
+    public static void exit(int status) {
+        if (Host.current != null) throw Host.current.end(status);
+        System.exit(status);
+    }
+
     public static Date newDate() { return new Date(currentTimeMillis()); }
 
     public static Instant now() {
@@ -95,10 +107,11 @@ public final class World {
             return;
         }
         skipped += millis;
-        if (++marks > MOST_MARKS || System.getenv("LABGRADER_SLEEPS") == null) return;
+        if (++marks > MOST_MARKS || !MARKS) return;
         try {
             byte[] mark = ("\033]slept;" + millis * 1000 + "\007").getBytes();
-            new FileOutputStream(FileDescriptor.out).write(mark);
+            Host.Run run = Host.current;
+            (run == null ? new FileOutputStream(FileDescriptor.out) : run.output).write(mark);
         } catch (IOException closed) {
             marks = MOST_MARKS;
         }

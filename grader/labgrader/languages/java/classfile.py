@@ -77,8 +77,8 @@ class ClassFile:
             ">HH", self._add(_CLASS, owner), self._add(_NAME_AND_TYPE, name, descriptor)
         )
 
-    def _members(self) -> Iterator[tuple[bytes, bytes, range]]:
-        """Each field's and method's name and descriptor, and where its instructions lie."""
+    def _members(self) -> Iterator[tuple[bytes, bytes, range, int]]:
+        """Each field's and method's name, descriptor, where its instructions lie, and its flags."""
         at = 8 + 2 * self._number(6)
         for _ in ("fields", "methods"):
             count, at = self._number(at), at + 2
@@ -87,18 +87,24 @@ class ClassFile:
                     self._text(self._number(at + 2)),
                     self._text(self._number(at + 4)),
                 )
+                flags = self._number(at)
                 attributes, at, code = self._number(at + 6), at + 8, range(0)
                 for _ in range(attributes):
                     if self._text(self._number(at)) == b"Code":
                         code = range(at + 14, at + 14 + self._number(at + 10, 4))
                     at += 6 + self._number(at + 2, 4)
-                yield name, descriptor, code
+                yield name, descriptor, code, flags
 
     def declares(self, name: bytes, descriptor: bytes) -> bool:
         return any(member[:2] == (name, descriptor) for member in self._members())
 
+    def has_usual_main(self) -> bool:
+        """Whether it declares `public static void main(String[])`."""
+        usual = (b"main", b"([Ljava/lang/String;)V")
+        return any(each[:2] == usual and each[3] & 9 == 9 for each in self._members())
+
     def _instructions(self) -> Iterator[int]:
-        for _, _, code in list(self._members()):
+        for _, _, code, _ in list(self._members()):
             at = code.start
             while at < code.stop:
                 yield at
@@ -112,15 +118,24 @@ class ClassFile:
                 else:
                     at += _OPERANDS.get(operation, 0)
 
-    def _indexes_of(self, method: Method) -> list[int]:
-        found = []
+    def _references(self) -> dict[int, Method]:
+        found = {}
         for index, (tag, content) in enumerate(self._pool):
             if tag in (_METHOD, _INTERFACE_METHOD):
                 owner, both = struct.unpack(">HH", content)
                 name, descriptor = struct.unpack(">HH", self._pool[both][1])
-                if tuple(map(self._text, (owner, name, descriptor))) == method:
-                    found.append(index)
+                found[index] = Method(*map(self._text, (owner, name, descriptor)))
         return found
+
+    def _indexes_of(self, method: Method) -> list[int]:
+        return [index for index, each in self._references().items() if each == method]
+
+    def calls(self) -> list[Method]:
+        return list(self._references().values())
+
+    def classes(self) -> list[bytes]:
+        """The name of each class that it refers to, its own too."""
+        return [self._text(index) for index, (tag, _) in enumerate(self._pool) if tag == _CLASS]
 
     def replace_static(self, method: Method, by: Method) -> None:
         for index in self._indexes_of(method):

@@ -27,6 +27,7 @@ _CLOCKS = (
 )
 _GENERATORS = (b"java/util/Random", b"java/security/SecureRandom", b"java/util/SplittableRandom")
 _ANY_GENERATOR = b"java/util/random/RandomGenerator"
+_EXIT = Method(b"java/lang/System", b"exit", b"(I)V")
 _SLEEP = Method(b"java/lang/Thread", b"sleep", b"(J)V")
 _UNIT_SLEEP = Method(b"java/util/concurrent/TimeUnit", b"sleep", b"(J)V")
 
@@ -44,7 +45,7 @@ def patched(classes: Mapping[str, bytes], path_for: Callable[[bytes], bytes]) ->
 def _patched(data: bytes, is_alone: bool, path_for: Callable[[bytes], bytes]) -> bytes:
     code = ClassFile(data)
     code.change_strings(path_for)
-    for method in (*_STATIC_DRAWS, *_CLOCKS, *[_SLEEP] * is_alone):
+    for method in (*_STATIC_DRAWS, *_CLOCKS, _EXIT, *[_SLEEP] * is_alone):
         if method.name in data:
             code.replace_static(method, method._replace(owner=_WORLD))
     for kind in (*_GENERATORS, b"java/util/Date"):

@@ -18,7 +18,7 @@ from labgrader.store import digest
 PROGRAMS = ("javac", "java")
 # With more processors the runtime would start more threads than the limit allows.
 _RUNTIME = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ActiveProcessorCount=2")
-_WORLD = Path(__file__).with_name("World.java")
+_OWN = ("World.java", "Host.java")
 
 
 def fingerprint() -> str:
@@ -29,8 +29,13 @@ def tools() -> list[Path]:
     return [*(path for name in PROGRAMS for path in paths_of(require_tool(name))), _cache_folder()]
 
 
+@functools.cache
+def _own_sources() -> dict[str, bytes]:
+    return {name: Path(__file__).with_name(name).read_bytes() for name in _OWN}
+
+
 def _cache_folder() -> Path:
-    return readable_cache(f"java-{digest(fingerprint(), _WORLD.read_bytes())[:16]}")
+    return readable_cache(f"java-{digest(fingerprint(), _own_sources())[:16]}")
 
 
 def javac() -> list[str]:
@@ -41,11 +46,12 @@ def javac() -> list[str]:
 
 
 def java() -> list[str]:
-    return [str(require_tool("java")), *_RUNTIME]
+    """The runtime's command. By itself it would size its first heap by the machine's memory."""
+    return [str(require_tool("java")), *_RUNTIME, "-Xms32m"]
 
 
 def world_jar(isolation: Isolation) -> Path:
-    """`World.java`, compiled."""
+    """Our own classes, compiled."""
     return _world_jar(isolation, _cache_folder())
 
 
@@ -56,9 +62,9 @@ def _world_jar(isolation: Isolation, folder: Path) -> Path:
             return path
     jar = io.BytesIO()
     with Sandbox(isolation, tools()) as sandbox, zipfile.ZipFile(jar, "w") as archive:
-        sandbox.put({_WORLD.name: _WORLD.read_bytes()})
+        sandbox.put(_own_sources())
         limits = replace(BUILD_LIMITS, sparse=True, processes=256)
-        output = run(sandbox, Launch([*javac(), "-d", ".", _WORLD.name], limits, cwd="app"))
+        output = run(sandbox, Launch([*javac(), "-d", ".", *_OWN], limits, cwd="app"))
         if output.status.code or not output.status.exited:
             raise GraderError(f"javac does not work here: it {output.status}. {output.text[-500:]}")
         for name in sandbox.names("app"):
