@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from labgrader.errors import GraderError
 from labgrader.languages.base import BuildFailed, Program
-from labgrader.languages.calls.building import BuiltScript, Drivers, NotCompiled, build_alone
+from labgrader.languages.calls.building import BuiltScript, Drivers, build_alone
+from labgrader.languages.calls.errors import NotCompiled
 from labgrader.languages.calls.running import ScriptRun, launch_of, run_script, with_errors_apart
 from labgrader.languages.calls.script import USUAL_SIZE, call_number, script_of
 from labgrader.languages.cpp import crashes
@@ -18,11 +19,18 @@ from labgrader.text import clip
 from labgrader.trials.findings import Fail
 from labgrader.trials.trial import Trial
 
+THROWING = ("cpp", "java")
+
 
 def subject_of(code: str) -> str:
     """What a sentence calls this code: its last line, if that says enough."""
     line = code.rpartition("\n")[2].strip()
     return line if 2 < len(line) < 200 and not line.startswith(("}", ")")) else "The call"
+
+
+def deed_of(call: Call, language: str) -> str:
+    """Completes "The call ...", in the language's own word for raising."""
+    return call.trouble.replace("raised", "threw", 1) if language in THROWING else call.trouble
 
 
 def built_script(trial: Trial) -> BuiltScript:
@@ -102,7 +110,7 @@ def trouble_in(trial: Trial, done: ScriptRun) -> Fail:
     if done.cut_short and call.raised:
         at = f" at {call.location.path}:{call.location.line}" if call.location else ""
         subject = subject if subject == call.code and ";" not in subject[:-1] else "The code"
-        summary = f"{subject} {call.trouble}{at}."
+        summary = f"{subject} {deed_of(call, trial.program.language)}{at}."
         return Fail(summary, cause=f"raises {call.raised.kinds[0]}", evidence=evidence)
     summary, cause = f"{subject} {call.trouble}.", call.trouble
     if not done.cut_short:

@@ -62,8 +62,8 @@ def test_cpp_values_exceptions_and_errors(grade):
     others = found.others
     assert others.pop("own-gcd") == "fail: gcd(12, 18) returned 1, not 6."
     assert 'returned nothing, not "Al". Does it print' in others.pop("void")
-    assert "raised Oops: too far, but should throw std::logic_error" in others.pop("wrong-kind")
-    assert others.pop("too-early") == "fail: The code raised Oops: too far."
+    assert "threw Oops: too far, but should throw std::logic_error" in others.pop("wrong-kind")
+    assert others.pop("too-early") == "fail: The code threw Oops: too far."
     for name in ("member", "member-again"):
         assert "does not compile, because of my lab/lab.cpp:18: request for" in others.pop(name)
         assert "held.nothing" in found[name].evidence.location.text

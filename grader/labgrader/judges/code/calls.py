@@ -24,7 +24,7 @@ from labgrader.api import (
 )
 from labgrader.languages.calls.values import notation, shaped_like
 from labgrader.trials.literals import PythonValue, first_difference, matches, short_repr
-from labgrader.trials.scripts import require_clean_end, subject_of
+from labgrader.trials.scripts import THROWING, deed_of, require_clean_end, subject_of
 
 
 class Value(Spec):
@@ -106,13 +106,13 @@ def raises(trial: Trial, kinds: _AnyLines) -> None:
         raise GraderError("The lab expects `raises`, but C has no exceptions.")
     call, evidence = called(trial)
     wanted = " or ".join(kinds) or "an exception"
-    verb = "throw" if language in ("cpp", "java") else "raise"
+    verb = "throw" if language in THROWING else "raise"
     if call.raised is None:
         value = f" {short_repr(call.value, _writer(language))}" if call.text else ""
         what = f"returned{value}, but should {verb} {wanted}."
         raise _fail(call, evidence, what, f"does not {verb}")
     if not _is_one_of(call.raised.kinds, kinds, language):
-        what = f"{call.trouble}, but should {verb} {wanted}."
+        what = f"{deed_of(call, language)}, but should {verb} {wanted}."
         raise _fail(call, evidence, what, "wrong exception")
     _passed(trial)
 

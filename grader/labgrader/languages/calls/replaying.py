@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from labgrader.languages.base import Program
-from labgrader.languages.calls.building import NotCompiled, build_alone, can_be_called
+from labgrader.languages.calls.building import build_alone, can_be_called
+from labgrader.languages.calls.errors import NotCompiled
 from labgrader.languages.calls.running import run_script
 from labgrader.languages.calls.script import USUAL_SIZE, script_of
 from labgrader.results import Evidence, Turn
@@ -30,11 +31,9 @@ def _replay_calls(program: Program, evidence: Evidence) -> Iterator[Turn]:
             if codes and [step.code for step in script.steps[: len(codes)]] == codes:
                 try:
                     built = build_alone(program, script)
-                except NotCompiled as failure:
-                    yield Turn(sent="\n".join(codes), printed=failure.messages)
+                except NotCompiled:
+                    yield from (Turn(sent=code) for code in codes)
                     return
                 done = run_script(built, scenario, int(size[1]) if size else USUAL_SIZE)
-                again = done.evidence(len(codes) - 1)
-                yield from again.turns
-                yield from [Turn(printed=again.ending)] if again.ending else ()
+                yield from done.evidence(len(codes) - 1).turns
                 return
