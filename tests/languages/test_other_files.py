@@ -112,3 +112,10 @@ def test_the_student_chooses_the_language(handed_in):
         {"onlinetext.html": f"<pre>{html.escape(C)}</pre>"},
     ):
         assert handed_in("[python, c]", "[add.py, add.c]", files).verdicts == "pass"
+
+
+def test_a_scratch_notebook_is_no_rival(handed_in):
+    for text, verdict in ((RIGHT, "pass"), (WRONG, "fail")):
+        graded = handed_in("python", "'*.py'", {"add.py": text, "try.ipynb": notebook("x = 1")})
+        assert graded.verdicts == verdict
+        assert graded.result.sources[0].passed_over == ("try.ipynb",)

@@ -64,7 +64,12 @@ class Grader:
             else:
                 bundles = (*choice.bundles, *choice.later.values())
                 runs = [self._run(name, wanted, bundle, graded, alone) for bundle in bundles]
-                outcomes = reconciled(task, choice, runs)
+                has_failed = any(each.verdict is Verdict.FAIL for each in runs[0].values())
+                unread = {
+                    path: self._run(name, wanted, bundle, graded, alone)
+                    for path, bundle in (choice.unread.items() if has_failed else ())
+                }
+                outcomes = reconciled(task, choice, runs, unread)
             checks += [_scored(name, task, check, outcome) for check, outcome in outcomes.items()]
         secret = self.conditions.seed == self.lab.spec.secret_seed
         sources = [source_of(name, choice) for name, choice in hand_in.choices.items() if choice]

@@ -30,9 +30,19 @@ def absent(name: str, task: Task, missing: Missing) -> Outcome:
     return Outcome(verdict=Verdict.FAIL, summary=summary, cause=cause, blocking=True)
 
 
-def reconciled(task: Task, choice: Choice, runs: Sequence[Outcomes]) -> Outcomes:
-    """What the runs agree on. They are of the choice's bundles, then of its later versions."""
-    outcomes, paths = dict(runs[0]), [*(bundle.main for bundle in choice.bundles), *choice.later]
+def reconciled(
+    task: Task, choice: Choice, runs: Sequence[Outcomes], unread: Mapping[str, Outcomes]
+) -> Outcomes:
+    """What the runs agree on. They are of the choice's bundles, then of its later versions.
+
+    A file that was passed over, in `unread`, counts only if it passes more checks.
+    """
+    better = {path: run for path, run in unread.items() if _passes(run) > _passes(runs[0])}
+    runs = [*runs, *better.values()]
+    outcomes, paths = (
+        dict(runs[0]),
+        [*(bundle.main for bundle in choice.bundles), *choice.later, *better],
+    )
     for number, (check, outcome) in enumerate(runs[0].items()):
         verdicts = [run[check].verdict for run in runs]
         is_open = len(set(verdicts)) > 1 or (number == 0 and len(choice.bundles) > 1)
@@ -50,6 +60,10 @@ def reconciled(task: Task, choice: Choice, runs: Sequence[Outcomes]) -> Outcomes
             change["notes"] = (*outcome.notes, *guessed, *choice.notes, *about)
         outcomes[check] = Outcome(**{**dict(outcome), **change}) if change else outcome
     return _held(task, choice.guess, outcomes) if choice.guess else outcomes
+
+
+def _passes(outcomes: Outcomes) -> int:
+    return sum(outcome.verdict is Verdict.PASS for outcome in outcomes.values())
 
 
 def _held(task: Task, guess: str, outcomes: Mapping[str, Outcome]) -> Outcomes:

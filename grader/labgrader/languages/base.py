@@ -13,13 +13,14 @@ from labgrader.intake.submission import Tree
 from labgrader.languages import identity
 from labgrader.languages.building import BUILD_LIMITS, BuildContext, BuildFailed, BuildMode, Driver
 from labgrader.languages.bundle import Bundle
+from labgrader.languages.hosting import Host
 from labgrader.languages.project import base_name, project_root
 from labgrader.languages.run_folder import RunFolder
 from labgrader.results import Evidence, Turn
 from labgrader.sandbox import Isolation, Launch, Limits
 from labgrader.spec.data import content_of
 from labgrader.spec.models import Task
-from labgrader.terminal import Session
+from labgrader.terminal import Session, quiet_period
 from labgrader.terminal.session import DRAW
 
 __all__ = [
@@ -78,6 +79,7 @@ class Program:
     language: str = ""
     code_suffixes: tuple[str, ...] = ()  # of files that are built, and need not lie in its folder
     cannot_start: BuildFailed | None = None  # it has no `main`, so only a driver can run it
+    host: Host | None = None  # a process that its runs on a terminal share
 
     @property
     def workshop(self) -> BuildContext:
@@ -153,7 +155,9 @@ class Program:
         return self.session
 
     def _session_type(self, quiet: float) -> type[Session]:
-        return self.context.session_type
+        """A host is used only where it is known exactly when a program waits."""
+        usual, is_guessed = self.context.session_type, quiet or self.guessed_turns or quiet_period()
+        return self.host.session_type(usual) if self.host and not is_guessed else usual
 
     def stop(self) -> None:
         """End the latest run."""

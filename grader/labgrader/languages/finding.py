@@ -28,6 +28,7 @@ class Choice:
     passed_over: tuple[str, ...] = ()
     tentative: bool = False  # an unnumbered extension, which may be meant for another task
     later: Mapping[str, Bundle] = field(default_factory=dict)  # with a later version, by its name
+    unread: Mapping[str, Bundle] = field(default_factory=dict)  # a notebook beside the sources
     guess: str = ""  # why a fail might be ours: the name is not the task's, or it is a notebook
     notes: tuple[str, ...] = ()
 
@@ -118,6 +119,11 @@ class _Source:
         with contextlib.suppress(Unreadable):
             for name, view, bundle in self._later(tree, first, later):
                 rivals[name] = self._completed(view, bundle, left - set(bundle.files))
+        unread: dict[str, Bundle] = {}
+        with contextlib.suppress(Unreadable):
+            for path in self._unread(first, versions)[:1]:
+                bundle = self._wanted.language_of(path).gather(tree, path)
+                unread[self._readings[path]] = self._completed(tree, bundle, left)
         notes = [f"{self._readings[p]} was read as {p}." for p in kept if p in self._readings]
         notes += [
             f"{self._readings.get(other, other)} looks like another version of {path}, which is "
@@ -126,7 +132,9 @@ class _Source:
             if other not in kept
         ]
         others = (self._readings.get(path, path) for path in (*found.passed_over, *versions))
-        passed_over = tuple(path for path in dict.fromkeys((*others, *rivals)) if path not in kept)
+        passed_over = tuple(
+            path for path in dict.fromkeys((*others, *rivals, *unread)) if path not in kept
+        )
         return Choice(
             tuple(completed),
             found.tree.commit,
@@ -134,9 +142,15 @@ class _Source:
             passed_over,
             found.tentative,
             rivals,
+            unread,
             self._guess,
             tuple(notes),
         )
+
+    def _unread(self, first: Bundle, versions: Mapping[str, str]) -> list[str]:
+        """What can be read as a source and fits the task's pattern, though a real one was found."""
+        fitting = (p for p in self._readings if self._wanted.likeness(p) == names.EXACT)
+        return [path for path in fitting if path not in first.files and path not in versions]
 
     def _is_version(self, tree: Tree, other: str, path: str, foreign: set[str]) -> bool:
         is_claimed = any(
@@ -170,12 +184,6 @@ class _Source:
                 view = TreeView(tree, set(later.values()), later)
             bundle = language.choose(view, self._task) or language.gather(view, main)
             yield ", ".join(self._readings.get(p, p) for p in later.values()), view, bundle
-        elif f"*{language.suffixes[0]}" in self._task.source and main not in self._readings:
-            unread = [
-                n for n, path in self._readings.items() if n.endswith(tuple(language.suffixes))
-            ]
-            if unread:
-                yield self._readings[unread[0]], tree, language.gather(tree, unread[0])
 
     def _completed(self, tree: Tree, bundle: Bundle, left: set[str]) -> Bundle:
         language = self._wanted.language_of(bundle.main)

@@ -138,9 +138,14 @@ class Search:
         if not named:
             return None
         ranked, tied = self._ranked(tree, named) if len(named) > 1 else ([*named], [*named])
+        # Under a pattern, a small main file ranks below its helpers.
+        is_pattern = any("*" in name for name in self._task.source)
+        near = (p for p in ranked if is_pattern and set_aside(p) <= set_aside(ranked[0]))
         bundles: list[Bundle] = []
-        for path in tied:
+        for path in dict.fromkeys((*tied, *list(near)[: 4 * _MOST_RIVALS])):
             rival = self._wanted.language_of(path).gather(tree, path)
+            if path not in tied and not any(b.files.keys() < rival.files.keys() for b in bundles):
+                continue
             # A program and its helper are no rivals.
             if not any(rival.files.keys() <= each.files.keys() for each in bundles):
                 bundles = [b for b in bundles if not b.files.keys() < rival.files.keys()] + [rival]

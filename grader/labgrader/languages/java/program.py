@@ -5,17 +5,18 @@ from __future__ import annotations
 import fnmatch
 import posixpath
 import re
+from dataclasses import replace
 
 from labgrader.languages.base import BuildFailed, Driver, Program
+from labgrader.languages.hosting import Host
 from labgrader.languages.java import toolchain
 from labgrader.languages.java.classfile import ClassFile
 from labgrader.languages.java.compiling import JavaBuild
-from labgrader.languages.java.hosting import can_be_hosted, hosted_session
+from labgrader.languages.java.hosting import can_be_hosted
 from labgrader.languages.java.patching import draws_lots, patched
 from labgrader.languages.java.sources import source_root, stem_of, unit_of
 from labgrader.languages.project import base_name
 from labgrader.store import digest
-from labgrader.terminal import Session, quiet_period
 
 _MAINS = (b"([Ljava/lang/String;)V", b"()V")  # Java 25 takes a main with no arguments
 _FROM_ELSEWHERE = re.compile(rb"(/|\.\./)[ -~]*\w")
@@ -45,22 +46,13 @@ class JavaProgram(Program):
         main = build.driver.main or self._main_class(compiled)
         java = [*toolchain.java(), "-Duser.name=student", f"-Duser.home={sandbox.root}/run"]
         self.argv = [*java, "-cp", ":".join(self.class_path), main]
-        is_plain = main and not (build.driver.main or build.libraries or quiet_period())
-        self._host: list[str] = []
-        if is_plain and can_be_hosted(classes, main):
-            self._host = [*java, "-cp", self.class_path[0], "labgrader.Host", self.classes, main]
-        self._hosted: dict[type[Session], type[Session]] = {}
+        if main and not (build.driver.main or build.libraries) and can_be_hosted(classes, main):
+            host = [*java, "-cp", self.class_path[0], "labgrader.Host", self.classes]
+            own = len(self.argv) - 1
+            self.host = Host(lambda launch: replace(launch, argv=[*host, *launch.argv[own:]]))
         if not main:
             summary = f"{bundle.main} has no `public static void main(String[] args)`."
             self.cannot_start = BuildFailed(summary, "no main method")
-
-    def _session_type(self, quiet: float) -> type[Session]:
-        usual = self.context.session_type
-        if not self._host or quiet or self.guessed_turns:
-            return usual
-        if usual not in self._hosted:
-            self._hosted[usual] = hosted_session(usual, self.argv, self._host)
-        return self._hosted[usual]
 
     def _main_class(self, compiled: dict[str, bytes]) -> str:
         """A class may lie in a package, and need not be named as its file is."""

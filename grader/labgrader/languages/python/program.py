@@ -21,6 +21,7 @@ from labgrader.languages.base import (
     Obstacle,
     Program,
 )
+from labgrader.languages.hosting import Host
 from labgrader.languages.python import packages
 from labgrader.languages.python.files import (
     HARNESS,
@@ -39,6 +40,12 @@ from labgrader.text import decode
 _FRAME = re.compile(r'^  File "(.*)", line (\d+)', re.MULTILINE)
 _NOT_IMPORTED = re.compile(r"No module named '([\w.]+)'|ImportError: (lib[\w.-]+): cannot open")
 _DRAWS = re.compile(rb"random|secrets|uuid")
+# With these, a run could leave a process behind, or change the terminal.
+_UNHOSTABLE = re.compile(
+    rb"subprocess|multiprocessing|concurrent|signal|termios|\bs?tty|curses|getpass|readline\b[^(]|readchar"
+    rb"|fork|popen|spawn|keyboard|ctypes"
+)
+_HOST_MB = 12
 _MOST_LEFT_OUT = 8
 _MOST_NOTED = 3
 
@@ -62,12 +69,28 @@ class PythonProgram(Program):
         self._interpreter: Interpreter | None = None
         self._left_out: list[str] = []
         self.broken = self._survey() if broken is None else broken  # files that do not compile
+        is_plain = not (driver.main or self._measured or context.task.requires)
+        if is_plain and not (any(map(_UNHOSTABLE.search, self._code))):
+            self.host = Host(self._hosted, quits=True)
         self.flaw = next(iter(self.broken.values()), None)
         self.notes += [
             f"{path} is not saved as UTF-8, so Python itself may refuse it."
             for path in self.sources
             if python_refuses_encoding(bundle.files[path])
         ]
+
+    @property
+    def _code(self) -> list[bytes]:
+        return [data for path, data in self.folder.own.items() if is_python(path)]
+
+    def _hosted(self, launch: Launch) -> Launch:
+        argv = [*self._command("hosting"), *launch.argv[len(self.argv) :]]
+        limits = replace(
+            launch.limits,
+            processes=launch.limits.processes + 1,
+            memory=launch.limits.memory + _HOST_MB,
+        )
+        return replace(launch, argv=argv, limits=limits)
 
     def _settings(self) -> dict[str, str]:
         root, requires = self.context.sandbox.root, self.context.task.requires
@@ -80,8 +103,7 @@ class PythonProgram(Program):
             env["LABGRADER_PACKAGES"] = ":".join(map(str, filter(None, folders)))
             env |= {"MPLBACKEND": "agg", "MPLCONFIGDIR": f"{root}/app/matplotlib"}
             env |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
-        code = (data for path, data in self.folder.own.items() if is_python(path))
-        if any(folders) or any(map(_DRAWS.search, code)):
+        if any(folders) or any(map(_DRAWS.search, self._code)):
             env["LABGRADER_RANDOM"] = "seeded"
         return {**env, "LABGRADER_COVERAGE": "on"} if self._measured else env
 

@@ -1,4 +1,4 @@
-"""Runs that share a JVM go exactly as runs that each have their own."""
+"""Runs that share a host process go exactly as runs that each have their own."""
 
 from dataclasses import replace
 
@@ -66,7 +66,7 @@ def in_both_ways(program, plays):
     return shared, alone, starts
 
 
-def test_each_way_of_ending_goes_the_same(handed_in):
+def test_each_way_of_ending_goes_the_same_in_java(handed_in):
     graded = handed_in("java", "Game.java", {"Game.java": GAME}, "limits: {output: 0.1}")
     with graded.runner() as runner:
         shared, alone, starts = in_both_ways(runner.program, PLAYS)
@@ -89,3 +89,34 @@ def test_a_program_that_could_leave_something_behind_gets_its_own(handed_in, sta
     source = GAME.replace("Scanner in", f"{statement}; Scanner in")
     with handed_in("java", "Game.java", {"Game.java": source}).runner() as runner:
         assert in_both_ways(runner.program, [["a"], ["a"]])[2] == 2
+
+
+SCRIPT = """import os, random, sys, time
+turns = random.randrange(1000)
+print(os.path.exists("left"), hasattr(random, "touched"))
+random.touched = True
+while True:
+    turns += 1
+    exec(input(f"Så {turns}> "))
+"""
+
+
+def test_each_way_of_ending_goes_the_same_in_python(handed_in):
+    plays = [
+        ["a = 1", "print(a)"],
+        ["print('unflushed', end=''); sys.exit()"],
+        ["time.sleep(2)"],
+        ["sys.stdin.read(1)", "rest of a line"],
+        [],
+        ["exit(3)"],
+        ["print(a)"],
+        [END_OF_INPUT],
+        ["open('left', 'w')"],
+        ["open('left', 'w'); exit()"],
+        ["raise MemoryError"],
+        ["pass"],
+    ]
+    with handed_in("python", "a.py", {"a.py": SCRIPT}).runner() as runner:
+        shared, alone, starts = in_both_ways(runner.program, plays)
+    assert shared == alone
+    assert starts == 7  # the first, and after each that went wrong or left a file
