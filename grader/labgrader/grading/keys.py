@@ -11,6 +11,8 @@ from labgrader.grading.handin import BESIDE_MODEL, choose_sources, model_tree
 from labgrader.grading.lab import Lab
 from labgrader.grading.lab_files import files_in
 from labgrader.languages.base import Language
+from labgrader.languages.calls import valgrind
+from labgrader.languages.tools import find_tool, tool_fingerprint
 from labgrader.results import Kind
 from labgrader.sandbox import Isolation
 from labgrader.spec.base import Spec
@@ -52,6 +54,8 @@ def check_keys(
     model = functools.cache(lambda: _model_digest(lab, name))
     lab_code = functools.cache(lambda: _lab_digest(lab, leave_out))
     toolchain = [_fingerprint(each, task, isolation) for each in lab.languages(task).values()]
+    if valgrind.needed_by(task) and (tool := find_tool("valgrind")):
+        toolchain.append(tool_fingerprint(tool))
     common = digest(grader_digest(), toolchain, isolation.value, quiet_period(), seed, _said(task))
     return {
         check_name: digest(
