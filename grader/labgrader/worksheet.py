@@ -30,6 +30,7 @@ class SubmissionStatus:
     draft: bool = False
     seconds_late: int | None = None
     extended_until: str = ""  # as it is written
+    is_clear: bool = True  # it holds no number that was not understood
 
 
 def read_status(cell: str) -> SubmissionStatus:
@@ -43,4 +44,5 @@ def read_status(cell: str) -> SubmissionStatus:
     late = parts and not draft and not re.search(r"\b(early|overdue)\b", rest)
     # Moodle shows two units and drops the rest, so "2 days" is into the third day.
     seconds = sum(parts) + 1 if late else None
-    return SubmissionStatus(draft, seconds, extension[1] if extension else "")
+    is_clear = bool(parts) or not re.search(r"\d", rest)
+    return SubmissionStatus(draft, seconds, extension[1] if extension else "", is_clear)

@@ -3,6 +3,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+from .course import grade, hand_in, write
 from .made_up import run, table
 
 ROOT = Path(__file__).parents[2]
@@ -26,3 +27,15 @@ def test_the_commands_of_the_readme_and_the_assistants_page_work(tmp_path, monke
     assert list(table(Path("upload.csv"))[-1].values())[-1] == "26"
     assert len(list(Path("feedback").iterdir())) == 1
     assert list(Path("lab2/overrides").rglob("*.json"))
+
+
+def test_the_commands_of_the_terms_page_work(course):
+    write("roster.csv", "name,login\nAnn Ek,annek\nBo Al,boal\n")
+    hand_in("class/boal")
+    for lab in "lab1", "lab2":
+        grade("--roster", "roster.csv", out=lab)
+    shutil.make_archive("newer", "zip", "class")
+    shutil.make_archive("mail/lab2", "zip", hand_in("work", a=0))
+    for words in commands("docs/term.md"):
+        run(*words)
+    assert [row["total"] for row in table(Path("term.csv"))] == ["5", "20"]

@@ -167,6 +167,6 @@ def _place(filing: Filing, among: Gathered) -> str:
     fitting = [
         name
         for name, owner in among.owners.items()
-        if filing.name in owner.was or marks & marks_of(name, owner)
+        if filing.name in owner.was or filing.owner.label == name or marks & marks_of(name, owner)
     ]
     return fitting[0] if len(fitting) == 1 else filing.name

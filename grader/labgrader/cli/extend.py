@@ -54,6 +54,8 @@ def command(
     result = folder.result(name)
     lines = [f"{made.describe()}, for {name}.", *deciding.replaced([earlier] if earlier else [])]
     lines += filter(None, [result.deadline_note])
+    if result.receipt is None and any(source.commit for source in result.sources):
+        lines.append("Run `labgrader grade` again, in case a later commit now counts.")
     if all(check.id != COMMIT for check in result.checks):
         deciding.publish_and_tell(folder, [name], lines)
         return

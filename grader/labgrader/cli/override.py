@@ -14,6 +14,7 @@ from labgrader.gradebook.actions import GRADE, Action, Mark, Reset, WholeGrade
 from labgrader.gradebook.publishing import overview
 from labgrader.gradebook.standing import Ruling
 from labgrader.intake.names import some
+from labgrader.reports.csv_grades import absences
 from labgrader.reports.overview import Row
 from labgrader.results import QUESTION, Result, Verdict
 from labgrader.text import plural
@@ -118,7 +119,8 @@ def _alike(folder: ClassFolder, result: Result, action: Action) -> list[str]:
         same = cases.alike(now, name, cases.find_check(result, action.check))
         return [other for other in others if other not in changed] + same
     if result.attempt == 0:
-        undecided = (each for each in folder.run.absent if GRADE not in folder.rulings(each))
+        alone = {id(student) for student, _, partner in absences(now) if partner is None}
+        undecided = (each for each, student in folder.run.absent.items() if id(student) in alone)
         return others + [other for other in undecided if other != name]
     held = _shared_causes(Row.of(result))
     return others + [

@@ -145,7 +145,9 @@ def grader_as_before(folder: ClassFolder, resources: Resources) -> ClassGrader:
 def end(finished: Finished, out: Path) -> NoReturn:
     click.echo(printable("\n".join(closing(finished, out))))
     finished.publisher.told(finished.publisher.untold)
-    raise SystemExit(3 if finished.errors else 0)
+    raise SystemExit(
+        3 if finished.errors or (finished.overview.unfinished and not finished.only) else 0
+    )
 
 
 def _share(text: str) -> float:

@@ -103,7 +103,8 @@ class ClassRun(Record):
         The first is where a new one goes. It follows a student who hands in later.
         """
         if name in self.absent:
-            return student_keys(self.absent[name])
+            # With a namesake and no id, only the name of the row tells the two apart.
+            return student_keys(self.absent[name].model_copy(update={"name": name}))
         owner = self.owners.get(name, Owner())
         return [name, *owner.was, *(key for s in owner.students for key in student_keys(s))]
 

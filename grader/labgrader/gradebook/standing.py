@@ -26,7 +26,11 @@ class Ruling:
 
     def fits(self, result: Result) -> bool:
         """Whether it was made about this code."""
-        return same_code(self.seen.code, code_of(result))
+        before = result.receipt.before if result.receipt else {}
+        in_format_1 = {check.partition("/")[0]: code for check, (code, _) in before.items()}
+        return same_code(self.seen.code, code_of(result)) or (
+            bool(before) and same_code(self.seen.code, in_format_1)
+        )
 
 
 Standing = dict[str, list[Ruling]]  # by case, oldest first; the last is the one in force

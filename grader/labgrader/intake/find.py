@@ -75,11 +75,12 @@ def find_class(source: Path, options: ClassOptions) -> ClassIntake:
         submission, is_clone = _submission(hand_in, its_owners, origin, terms, options)
         submissions.append(submission)
         clones += is_clone
-        is_told = any(member.status for member in its_owners.members) and layout.kind == "moodle"
-        if submission.handed_in is None and layout.kind != "canvas" and not is_told:
+        is_unclear = any(m.status and not m.status.is_clear for m in its_owners.members)
+        is_known = submission.handed_in or submission.late or layout.kind == "canvas"
+        if (due and not is_known) or (is_unclear and not (due and is_known)):
             undated.append(hand_in.name)
     notices = [*roster.notices, *(f"The extension for {key} fits no hand-in." for key in unused)]
-    if due and undated:
+    if undated:
         notices.append(f"No time of hand-in is known, so none is late, for {some(undated)}.")
     if due and layout.kind == "canvas":
         notices.append("Canvas gives no times, so what is late follows Canvas's own deadline.")
