@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import labgrader
-from benchmarks import call_rows, other_rows
+from benchmarks import call_rows, other_rows, term_rows
 from benchmarks.class_rows import ClassRows
 from benchmarks.floor import cores, isolation
 from benchmarks.table import Row, markdown
@@ -19,7 +19,18 @@ from benchmarks.timing import execute
 from labgrader.errors import GraderError, InputError
 
 _ANY_CLASS = ("cold", "regrade", "changed", "second")
-_ROWS = ("cold", "check50", "regrade", "changed", "second", "models", "calls", "help", "scale")
+_ROWS = (
+    "cold",
+    "check50",
+    "regrade",
+    "changed",
+    "second",
+    "models",
+    "calls",
+    "help",
+    "term",
+    "scale",
+)
 
 
 @click.command()
@@ -37,8 +48,8 @@ _ROWS = ("cold", "check50", "regrade", "changed", "second", "models", "calls", "
 def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repeats: int) -> None:
     """Measure what grading costs, and print a Markdown table.
 
-    The rows are cold, check50, regrade, changed, second, models, calls, help and scale; the default
-    is all. With --class they are cold, regrade, changed and second.
+    The rows are cold, check50, regrade, changed, second, models, calls, help, term and scale; the
+    default is all. With --class they are cold, regrade, changed and second.
     """
     offered = _ANY_CLASS if given else _ROWS
     if refused := [name for name in names if name not in offered]:
@@ -60,6 +71,7 @@ def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repe
             "models": lambda: other_rows.model_solutions(scratch, repeats),
             "calls": lambda: call_rows.twenty_calls(scratch, repeats),
             "help": lambda: other_rows.help_text(repeats),
+            "term": lambda: term_rows.one_change(scratch, max(10 * scale, 21), repeats),
             "scale": lambda: other_rows.scale(scratch, scale),
         }
         try:

@@ -59,5 +59,5 @@ def test_the_peer_never_gets_other_peoples_code(given):
 @pytest.mark.long
 def test_every_row_is_taken():
     printed = bench("--size", 1, "--scale", 1, "--repeats", 1)
-    assert len(rows(printed)) == 12
+    assert len(rows(printed)) == 14
     assert "check50 passed 3 of its 6 checks" in printed
