@@ -4,7 +4,9 @@ from labgrader.dialogue import compare, prompts
 from labgrader.dialogue.again import GameEnd, Restart
 from labgrader.dialogue.compare import Observation, side_by_side
 from labgrader.dialogue.menus import keys_for, keys_in
+from labgrader.dialogue.phrasebook import DRAWN, LOST, WON
 from labgrader.dialogue.reach import Question, Route, Search, subject_of
+from labgrader.dialogue.rules import Board, Rules, Then
 from labgrader.dialogue.shrinking import shrink
 from labgrader.errors import GraderError
 from labgrader.languages import prolog
@@ -28,8 +30,12 @@ from labgrader.trials.source_lines import line_printing
 from labgrader.trials.trial import Trial
 
 __all__ = [
+    "DRAWN",
+    "LOST",
     "NUMBER",
+    "WON",
     "Answer",
+    "Board",
     "Call",
     "Candidate",
     "CaseRun",
@@ -51,6 +57,7 @@ __all__ = [
     "Restart",
     "Review",
     "Route",
+    "Rules",
     "Search",
     "SeenCall",
     "Session",
@@ -58,6 +65,7 @@ __all__ = [
     "Spec",
     "Status",
     "Stop",
+    "Then",
     "TooSlow",
     "Trial",
     "Turn",

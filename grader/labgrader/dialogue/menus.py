@@ -15,7 +15,7 @@ _MARKED = re.compile(
     r"|(?<!\w)['\"`‘“](?P<b>\S{1,12}?)['\"`’”]"
     rf"|(?<![\w'’$.,])(?P<c>[0-9]{{1,2}}|[^\W\d_])(?=\s*(?:=|->|[):]|\.(?![0-9])|-(?![0-9])))"
     rf"|(?P<d>{_ALONE})"
-    r"|^[\s|*-]*(?P<e>\w{2,12})(?=\s+[-=–:]+>?\s+[^\W\d]|:\s+[^\W\d]|\s{2,}[^\W\d])"
+    r"|^[\s|*-]*(?P<e>\w{2,12})(?=\s+[-=–:]+>?\s+[^\W\d]{2}|(?::\s+|\s\s+)[^\W\d]{2})"
 )
 _IN_WORD = re.compile(r"(\w*)[(\[<](\w)[)\]>](\w+)")
 
@@ -66,7 +66,9 @@ def _marks(line: str) -> list[tuple[int, int, str]]:
         prose = key in ("a", "I", "i") and re.search(r"\w $", before) and re.match(r" \w", after)
         if prose and match["d"] and not re.match(r" (to|for|för)\b", after):
             continue
-        if key.isalnum() or not match["d"] or re.match(r"\s*(?:[-=:)]|to\b|for\b)", after):
+        at_edge = not before.strip() or (not after.strip() and before[-1:] in " .")
+        marked = at_edge or not match["d"] or re.match(r"\s*(?:[-=:)]|to\b|for\b)", after)
+        if key.isalnum() or marked:
             found.append((match.start(), match.end(), key))
     return found
 

@@ -28,8 +28,9 @@ _NOT_A_PAUSE = re.compile(
 _NAME = re.compile(r"\b(\w*name|\w*namn\w*|heter|call you|who are you|who.s playing|vem är du)\b")
 _QUITTING = re.compile(r"quit|exit|stop|leave|enough|done|\bend\b|give up|avslut|slut|ge upp")
 _ANOTHER_GAME = re.compile(
-    r"(play|spela|köra?|go)\W+(\w+\W+){0,2}(again|igen|another|more|till)\b|rematch|revansch"
-    r"|(another|new|one more|next) (game|round|match|go\b)|re(start|play)|^\W*(again|igen)\b"
+    r"\b(play|spela|köra?)\W+(\w+\W+){0,2}(again|igen|another|more|till)\b|rematch|revansch"
+    r"|(another|new|one more) (game|round|match)|re(start|play)"
+    r"|^\W*(go )?(again|igen|more)\s*[?(\[]"
     r"|(nytt|ett) (spel|parti)|(ny|en) (omgång|runda|match|gång till)"
 )
 _OFFERED = (
@@ -123,6 +124,12 @@ def asks_name(text: str) -> bool:
 
 def offers_another_game(text: str) -> bool:
     return bool(_ANOTHER_GAME.search(re.split(r"(?<=[.!]) (?=\w)", last_line(text))[-1]))
+
+
+def lists_another_game(text: str) -> bool:
+    """Whether its last lines are a menu with both another game and a way out."""
+    lines = ending(text, 5).lower()
+    return bool(_ANOTHER_GAME.search(lines) and _QUITTING.search(lines))
 
 
 def speaks_of_quitting(text: str, lines: int = 3) -> bool:

@@ -66,9 +66,16 @@ def check_keys(
             lab.uses_own_code(check) and lab_code(),
             task.kind_of(check) is Kind.ADVICE,
             _said(check),
+            _related(lab, task, check),
         )
         for check_name, check in task.checks.items()
     }
+
+
+def _related(lab: Lab, task: Task, check: Check) -> list[object]:
+    """What the task's checks say to those of this one's judges that read the other checks."""
+    judges = {name for name in check.judge_names if lab.judges[name].reads_other_checks}
+    return [(name, _said(each)) for name, each in task.checks.items() if each.judge_names & judges]
 
 
 def _fingerprint(language: Language, task: Task, isolation: Isolation) -> str | None:

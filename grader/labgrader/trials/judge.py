@@ -27,6 +27,7 @@ class Judge:
     function: Callable[..., None]
     uses_model: bool = False
     replaces: bool = False
+    reads_other_checks: bool = False  # what the task's other checks ask of it can move a verdict
 
     @cached_property
     def _parameter(self) -> str | None:
@@ -75,5 +76,9 @@ def judge(
 
 
 def judges_in(module: ModuleType) -> dict[str, Judge]:
-    """The judges that a module defines or imports, by name."""
-    return {name: value for name, value in vars(module).items() if isinstance(value, Judge)}
+    """The judges that a module defines or imports, by name. A class of rules is one."""
+    named = {
+        name: getattr(value, "as_judge", None) if isinstance(value, type) else value
+        for name, value in vars(module).items()
+    }
+    return {name: value for name, value in named.items() if isinstance(value, Judge)}

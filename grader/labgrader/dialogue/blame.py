@@ -1,0 +1,144 @@
+"""Putting each departure from the rules down to one part of them, so that it fails one check."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from labgrader.dialogue.faults import Fault, Moment, either, shown, stretches
+from labgrader.dialogue.following import BREAKS, ENDS, GOES_ON, Course
+from labgrader.dialogue.games import Game
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.screen import sentences, wordings
+
+
+class Blame:
+    """`held` are the kinds and values that some check holds."""
+
+    def __init__(
+        self,
+        book: Rulebook,
+        held: Collection[str],
+        games: Sequence[Game],
+        courses: Sequence[Course],
+    ) -> None:
+        self._book, self._held = book, held
+        self._without_refusal: set[str] = set()  # what goes wrong after good moves alone
+        self._read_in: dict[str, set[str]] = {}  # by value: the kinds after which it was read
+        self._wrong_in: dict[str, set[str]] = {}
+        self._played, self._went_wrong = Counter[str](), Counter[str]()
+        self._kind_at_fault: dict[object, str] = {}  # by move
+        for game, course in zip(games, courses, strict=True):
+            for stretch in stretches(game, course):
+                self._count(stretch)
+
+    def _count(self, stretch: list[Moment]) -> None:
+        for size, moment in enumerate(stretch, 1):
+            step, cause = moment.step, self._cause_in(stretch[:size])
+            refusals = {m.kind for m in self._refusals_in(stretch[:size])}
+            for name in (name for name in step.readings if step.due(name)):
+                self._read_in.setdefault(name, set()).add(cause.kind)
+            if step.wrong or size == len(stretch):
+                self._played.update(refusals)
+                self._went_wrong.update(refusals if step.wrong else ())
+            for aspect in step.wrong if not refusals else ():
+                self._without_refusal.add(aspect)
+                self._wrong_in.setdefault(aspect, set()).add(cause.kind)
+                if aspect in self._book.carried:
+                    self._kind_at_fault.setdefault(cause.step.exchange.move, cause.kind)
+
+    def _refusals_in(self, moments: Sequence[Moment]) -> list[Moment]:
+        return [moment for moment in moments if moment.step.kind in self._book.refusals]
+
+    def _cause_in(self, moments: Sequence[Moment]) -> Moment:
+        """The latest step that did more than show the state."""
+        doing = [moment for moment in moments if moment.kind not in self._book.views]
+        return (doing or moments)[-1]
+
+    def faults(self, game: Game, course: Course) -> Iterator[Fault]:
+        for stretch in stretches(game, course):
+            for size, moment in enumerate(stretch, 1):
+                wrong = moment.step.wrong
+                carried = self._book.carried.intersection(wrong)
+                for aspect in (a for a in wrong if not (carried and a in (ENDS, GOES_ON))):
+                    yield self._fault(stretch[:size], aspect)
+
+    def _fault(self, moments: list[Moment], aspect: str) -> Fault:
+        seen = moments[-1]
+        if aspect == GOES_ON and len(moments) > 2 and self._book.hints:
+            return _never_ends(moments)
+        cause = seen if aspect in (ENDS, GOES_ON, BREAKS) else self._cause_in(moments)
+        refusals = self._refusals_in(moments)
+        taken = [moment for moment in refusals if moment.kind in seen.course.taken]
+        if taken and cause not in refusals and aspect not in self._book.drawn:
+            cause = taken[-1]
+        elif refusals and cause not in refusals and aspect not in self._without_refusal:
+            cause = max(
+                refusals, key=lambda m: self._went_wrong[m.kind] / (self._played[m.kind] or 1)
+            )
+        what, short = _describe(seen, aspect)
+        summary = f"{seen.occasion}, {what}"
+        if cause in refusals:
+            part, short = cause.kind, f"takes a move that should be `{cause.kind}`"
+            if aspect in (BREAKS, ENDS) and cause == seen:
+                short = f"{_describe(seen, aspect)[1]}, where a move should be `{cause.kind}`"
+            summary = f"By the rules, {cause.move} is `{part}` here, and changes nothing. {summary}"
+        else:
+            part = self.part_of(cause, aspect)
+            short += f" after `{cause.kind}`" * (
+                part == cause.kind and aspect in self._book.samples
+            )
+        later = cause in refusals and cause != seen
+        marked = cause if later else seen
+        return Fault(part, marked, summary, short, seen.at, aspect=aspect, after_refusal=later)
+
+    def part_of(self, cause: Moment, aspect: str) -> str:
+        """The kind or the value that something wrong after a good move counts against."""
+        kind, held = cause.kind, self._held
+        if aspect == GOES_ON:  # a move that costs too little also ends the game too late
+            same_move = self._kind_at_fault.get(cause.step.exchange.move)
+            return same_move if same_move in held and same_move else kind
+        if aspect == ENDS and kind not in held:
+            near = (edge.then.kind for edge in cause.step.allowed if edge.then.over)
+            return next((k for k in (*near, *self._book.endings) if k in held), kind)
+        if aspect not in held:
+            return kind
+        wrong_in = self._wrong_in.get(aspect, set())
+        widely = any(k not in held for k in wrong_in) or wrong_in >= self._read_in.get(
+            aspect, set()
+        )
+        ends = any(edge.then.over for edge in cause.step.edges)
+        return aspect if kind not in held or widely or ends or aspect in self._book.drawn else kind
+
+
+def _never_ends(moments: list[Moment]) -> Fault:
+    """Every hidden state has been tried. The reply that is worded like no other was the end."""
+    good = [m for m in moments[1:] if m.kind not in m.course.book.refusals]
+    counts = Counter(wordings(moment.text) for moment in good)
+    odd, kind = min(reversed(good), key=lambda m: counts[wordings(m.text)]), moments[-1].kind
+    summary = (
+        f"One of {len(good)} moves had to be `{kind}`, which is the end, but the program went on "
+        f"after each. After {odd.move} it printed {odd.said(wordings(odd.text))}."
+    )
+    return Fault(kind, odd, summary, f"goes on after `{kind}`", odd.at, aspect=GOES_ON)
+
+
+def _describe(moment: Moment, aspect: str) -> tuple[str, str]:
+    """What is wrong in a step, as the end of a sentence and as a cause."""
+    step = moment.step
+    status = step.exchange.status
+    if aspect == BREAKS:
+        what = str(status) if status.broke else "crashed (an uncaught exception)"
+        return f"the program {what}.", what
+    if aspect == ENDS:
+        last = "".join(each.text for each in sentences(moment.text)[-1:])
+        did = f"asked {last!r}" if status.waiting else str(status)
+        return f"the program {did}, though by the rules it goes on.", "ends too early"
+    if aspect == GOES_ON:
+        what = f"the rules say `{moment.kind}`, which is the end, but the program went on."
+        return what, f"goes on after `{moment.kind}`"
+    drawn = aspect in moment.course.book.drawn
+    edges = [e for e in (step.allowed if drawn else step.edges) if aspect in e.then.values]
+    allowed = either(edge.then.values[aspect] for edge in edges)
+    value = shown(step.readings[aspect].value)
+    return f"it showed {value} as `{aspect}`, where the rules allow {allowed}.", f"wrong `{aspect}`"

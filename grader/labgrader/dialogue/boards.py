@@ -1,0 +1,152 @@
+"""Finding boards and texts in a reply, however they are framed and spaced."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from labgrader.dialogue.rules import BLANK, Board
+from labgrader.dialogue.screen import Shown, Slot, lines_of, wording
+
+_BAR = "[|│┃║¦]"
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {
+    "bars": re.compile(_BAR).split,
+    "spaces": re.compile(rf"(?:(?!{_BAR})[^\s\[\]])+").findall,
+    "brackets": re.compile(r"[\[(]([^\[\]()]*)[\])]").findall,
+    "commas": re.compile(r",").split,
+    "signs": re.compile(r"\S").findall,
+}
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_GAP = r"(?:[^\w\n{0}]{{0,4}})"
+_BLANKS = "_-*.?·•#□"
+_LONE = r"[^\W\d]"
+
+Text = str | Board | frozenset[str]
+
+
+class Shape(NamedTuple):
+    rows: int
+    columns: int
+    marks: frozenset[str]
+
+
+@functools.lru_cache(maxsize=4096)
+def grid_slots(text: str, shape: Shape) -> dict[Slot, Shown]:
+    """The last board of a reply, by each way of cutting its drawing into cells."""
+    slots: dict[Slot, Shown] = {}
+    for position, (drawn, lines) in enumerate(
+        itertools.groupby(_drawable(text), lambda line: _is_drawn(line, shape))
+    ):
+        for slot, board in _boards(tuple(lines), shape).items() if drawn else ():
+            # A key to the cells' numbers looks like an empty board.
+            if slot not in slots or set(board.cells) != {BLANK}:
+                slots[slot] = Shown(position, board, slot)
+    return slots
+
+
+def _drawable(text: str) -> list[str]:
+    return [line for line in lines_of(text) if line.strip(" >?:")]
+
+
+def _is_drawn(line: str, shape: Shape) -> bool:
+    words = (word for word in _WORD.findall(line) if not set(word.upper()) <= shape.marks)
+    return next(words, None) is None or len(re.findall(_BAR, line)) >= shape.columns - 1 > 1
+
+
+@functools.lru_cache(maxsize=8192)
+def _boards(lines: tuple[str, ...], shape: Shape) -> dict[Slot, Board]:
+    found = {}
+    rows = [_rows(line, shape) for line in lines]
+    for below, stride in itertools.product(range(5), range(1, 5)):
+        last = len(lines) - 1 - below
+        first = last - stride * (shape.rows - 1)
+        for cut in rows[last] if first >= 0 else ():
+            cells = [row.get(cut) for row in rows[first : last + 1 : stride]]
+            if all(cells):
+                board = Board(itertools.chain(*filter(None, cells)), shape.columns)
+                found[Slot("grid", (*cut, below, stride))] = board
+    return found
+
+
+@functools.lru_cache(maxsize=8192)
+def _rows(line: str, shape: Shape) -> dict[tuple[str, int], tuple[str, ...]]:
+    """The row that a line is, by splitter and by how many pieces come before the first cell."""
+    found = {}
+    for name, split in _SPLITTERS.items():
+        cells = [_cell(piece, shape, at) for at, piece in enumerate(split(line))]
+        for skipped in range(min(3, len(cells) - shape.columns + 1)):
+            row = cells[skipped : skipped + shape.columns]
+            if None not in row and not shape.marks.intersection(cells[skipped + shape.columns :]):
+                found[name, skipped] = tuple(filter(None, row))
+    return found
+
+
+def _cell(piece: str, shape: Shape, at: int) -> str | None:
+    """The mark in a piece of a line, BLANK, or None if it is no cell."""
+    tokens = re.findall(r"[^\W_]+|[^\w\s]", piece.upper())
+    marks = [token for token in tokens if token in shape.marks]
+    if marks:
+        return marks[0] if len(marks) == 1 else None
+    return BLANK if at == 0 or not _WORD.search(piece) else None
+
+
+@functools.lru_cache(maxsize=16384)
+def find_text(text: str, value: Text) -> str | None:
+    """The label of the last line that shows the value, or None if none does."""
+    for line in reversed(lines_of(text.casefold())):
+        if isinstance(value, frozenset):
+            runs = re.finditer(r"\w+(?:\W{1,5}\w{1,2}\b)*", line)
+            starts = (m.start() for m in runs if _holds_just(line[m.start() : m.end()], value))
+            start = next(starts, None)
+            lone = re.search(r"(?<![\w'])\w{1,2}\b(?:\W{1,5}\w{1,2}\b)*\W*$", line)
+            if start is None and lone and _holds_just(lone[0], value):
+                start = lone.start()
+        else:
+            start = next((m.start() for m in _pattern(value).finditer(line)), None)
+        if start is not None:
+            return label_of(line[:start])
+    return None
+
+
+def _holds_just(text: str, items: frozenset[str]) -> bool:
+    tokens = re.findall(r"\w+", text)
+    return set(tokens) == items or sorted("".join(tokens)) == sorted(items)
+
+
+def label_of(before: str) -> str:
+    return " ".join(_WORD.findall(wording(before))[-3:])
+
+
+@functools.lru_cache(maxsize=4096)
+def _pattern(value: str | Board) -> re.Pattern[str]:
+    if isinstance(value, str):
+        cells, signs = list(value.casefold().replace(" ", "")), "_"
+    else:
+        cells, signs = [cell.casefold() for cell in value.cells], _BLANKS
+    forms = [rf"(?<!\w){re.escape(value.casefold())}s?(?!\w)"] if isinstance(value, str) else []
+    for sign in map(re.escape, signs if BLANK in cells else "_"):
+        gap = _GAP.format(sign)
+        is_board = isinstance(value, Board)
+        row = gap.join(f"{sign}" if is_board and c == BLANK else re.escape(c) for c in cells)
+        # One more cell on either side would make it another row.
+        beside = rf"(?:{sign}|(?<!\w){_LONE}(?!\w))" if BLANK in cells else rf"\b{_LONE}\b"
+        forms.append(
+            rf"(?<![\w{sign}])(?<![_{sign}] )(?<!\b{_LONE} )(?<!\b{_LONE}, ){row}"
+            rf"(?![\w{sign}])(?!,? {beside})"
+        )
+    return re.compile("|".join(forms))
+
+
+def after_label(text: str, labels: frozenset[str], value: Text) -> str | None:
+    """What stands after one of the labels, on the last line that has one."""
+    for line in reversed(lines_of(text)):
+        if "" in labels and isinstance(value, Board) and re.fullmatch(r"[\w ]*_[\w ]*", line):
+            return line.strip() if line.strip("_ ") or " " in line.strip() else None
+        for word in _WORD.finditer(line[:200]):
+            rest = line[word.end() :].strip(" :=.")
+            if label_of(line[: word.end()].casefold()) in labels - {""} and re.search(r"\w", rest):
+                return rest
+    return None

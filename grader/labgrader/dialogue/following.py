@@ -1,0 +1,188 @@
+"""Following a game: keeping every state that explains all that the program has shown."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from labgrader.dialogue.games import Exchange, Game
+from labgrader.dialogue.guard import RulesError
+from labgrader.dialogue.layout import Layout, Reading
+from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
+
+# Besides a value, these can be wrong with a reply. No value can have such a name.
+ENDS, GOES_ON, BREAKS = "ends early", "goes on", "breaks down"
+_FAULT_COST = 2.0
+_ENDING_GAIN = 2.0
+
+
+class Progress(Enum):
+    ON = "on"
+    OVER = "over"
+    UNSURE = "unsure"  # it waits at a prompt that is not known
+
+
+@dataclass
+class Step:
+    """An exchange, and the outcomes that explain it best."""
+
+    exchange: Exchange
+    edges: list[Edge]
+    allowed: list[Edge]  # by the rules, before the reply was read
+    readings: dict[str, Reading]
+    wrong: tuple[str, ...] = ()  # the values, or the ending, that no outcome explains
+    confirms: bool = False  # it shows the state, so that what led here is settled
+
+    @property
+    def kind(self) -> str | None:
+        """None if several kinds explain it."""
+        first = self.edges[0].then.kind
+        return first if all(edge.then.kind == first for edge in self.edges) else None
+
+    def due(self, name: str) -> set[Any]:
+        """What the value may be here. Empty unless every outcome has it."""
+        values = {edge.then.values.get(name) for edge in self.edges}
+        return set() if None in values else values
+
+
+@dataclass
+class Course:
+    """A game as far as it could be followed."""
+
+    book: Rulebook
+    layout: Layout
+    ignored: Collection[str] = ()  # values that are not read
+    live: bool = False  # the game is being played, so an unknown prompt is tried
+    steps: list[Step] = field(default_factory=list)
+    states: list[State] = field(default_factory=list)  # none when it is over, or lost
+    score: float = 0  # how much likelier the replies are by the rules than by chance, as a log
+    taken: Collection[str] = ()  # kinds of bad move that the program is known to take at times
+    strayed: bool = False  # from the states that the rules can reach
+    _restarted: Step | None = None
+
+    def ahead(self, move: Move) -> list[Edge]:
+        if not self.steps:
+            return [Edge(None, then) for then in self.book.starts]
+        try:
+            return [Edge(s, then) for s in self.states for then in self.book.step(s, move)]
+        except RulesError:
+            if self.strayed:
+                return []
+            raise
+
+    def take(self, exchange: Exchange, allowed: list[Edge] | None = None) -> None:
+        allowed = self.ahead(exchange.move) if allowed is None else allowed
+        if not allowed:
+            self.states = []
+            return
+        names = dict.fromkeys(name for edge in allowed for name in edge.then.values)
+        readings = {
+            name: reading
+            for name in names
+            if name not in self.ignored
+            and (reading := self.layout.read(name, exchange.text, allowed))
+        }
+        step = self._explain(exchange, allowed, readings)
+        if self._restarted and (step.wrong or not step.confirms):
+            self._restarted.wrong, self.states = (GOES_ON,), []
+            self.score -= _FAULT_COST
+            return
+        self._restarted = None
+        self.steps.append(step)
+        self.states = self._next_states(step)
+
+    def _progress(self, exchange: Exchange) -> Progress:
+        if exchange.leaves or not exchange.status.waiting:
+            return Progress.OVER
+        if exchange.asks_part or not self.steps or exchange.prompt in self.layout.move_prompts:
+            return Progress.ON
+        return Progress.OVER if exchange.prompt in self.layout.last_prompts else Progress.UNSURE
+
+    def _explain(self, exchange: Exchange, allowed: list[Edge], read: dict[str, Reading]) -> Step:
+        progress, carried = self._progress(exchange), self.book.carried
+        best: list[Edge] = []
+        least, wrong = (math.inf, math.inf), list[str]()
+        for edge in allowed:
+            values = edge.then.values
+            own = [name for name in read if name in values and not read[name].fits(values[name])]
+            # What a program draws is believed before what it works out from that.
+            cost = (sum(name not in carried for name in own), float(len(own)))
+            if progress is (Progress.ON if edge.then.over else Progress.OVER):
+                own.append(GOES_ON if edge.then.over else ENDS)
+                cost = (cost[0], cost[1] + 0.9)
+            if cost < least:
+                least, best, wrong = cost, [edge], own
+            elif cost == least:
+                best.append(edge)
+        shown = [name for name in read if any(name in edge.then.values for edge in best)]
+        if exchange.broke:
+            wrong = [name for name in wrong if name in self.book.drawn] or [BREAKS]
+        if drawn := [name for name in wrong if name in self.book.drawn]:
+            wrong = drawn[:1]  # the rest follows from it
+        self.score += math.log(len(best) / len(allowed)) - _FAULT_COST * bool(wrong)
+        self.score += sum(read[name].surprise for name in shown if name not in wrong)
+        self.score += _ENDING_GAIN * (progress is Progress.OVER and not wrong)
+        confirms = any(name in carried or name in self.book.drawn for name in shown)
+        if carried:
+            confirms = any(name in carried for name in shown)
+        return Step(exchange, best, allowed, read, tuple(wrong), confirms)
+
+    def _next_states(self, step: Step) -> list[State]:
+        progress = self._progress(step.exchange)
+        going = [edge.then for edge in step.edges if not edge.then.over]
+        if step.wrong == (GOES_ON,) and self._may_restart(step):
+            step.wrong, self._restarted = (), step
+            return [then.state for then in self.book.starts]
+        if progress is Progress.OVER or {ENDS, GOES_ON, BREAKS}.intersection(step.wrong):
+            return []
+        tries_on = self.live and 2 * len(going) >= len(step.edges)
+        if progress is Progress.UNSURE and len(going) < len(step.edges) and not tries_on:
+            return []
+        if not step.wrong:
+            return list(dict.fromkeys(then.state for then in going))
+        shown = {n: r.value for n, r in step.readings.items() if n in self.book.carried}
+        if not shown and self.book.drawn.intersection(step.wrong):
+            return []
+        states = []
+        for then in going:
+            state = then.state
+            for name in (name for name in shown if name in then.values):
+                state = state if state is None else self.book.with_value(state, name, shown[name])
+            states += [] if state is None else [state]
+        self.strayed = True
+        return list(dict.fromkeys(states))
+
+    def _may_restart(self, step: Step) -> bool:
+        """Whether it may have begun another game without asking. The next move will show."""
+        exchange = step.exchange
+        if self.book.choice_of(exchange.move) or not (self.book.carried or self.book.drawn):
+            return False
+        starts = [then.state for then in self.book.starts]
+        for name in self.book.carried.difference(self.ignored):
+            reading = self.layout.read(name, exchange.text, [])
+            states = reading and (self.book.with_value(s, name, reading.value) for s in starts)
+            if reading and reading.value and not set(starts).intersection(states or ()):
+                return False
+        return True
+
+    def finish(self) -> Course:
+        """Drop the outcomes that later replies have ruled out, and return itself."""
+        if self._restarted:
+            self._restarted.wrong = (GOES_ON,)
+        for step, later in zip(self.steps[-2::-1], self.steps[::-1], strict=False):
+            sources = {edge.state for edge in later.edges}
+            kept = [e for e in step.edges if e.then.state in sources and not e.then.over]
+            step.edges = kept or step.edges
+        return self
+
+
+def follow(book: Rulebook, layout: Layout, game: Game, ignored: Collection[str] = ()) -> Course:
+    course = Course(book, layout, ignored)
+    for exchange in game.exchanges:
+        course.take(exchange)
+        if not course.states:
+            break
+    return course.finish()

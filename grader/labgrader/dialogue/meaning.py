@@ -1,0 +1,195 @@
+"""What a program says for each kind of outcome, and where that does not tell the kinds apart."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from labgrader.dialogue.faults import Fault, Moment, is_sound, stretches
+from labgrader.dialogue.following import Course
+from labgrader.dialogue.games import Game
+from labgrader.dialogue.phrasebook import cues_in
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.screen import literal_numbers, sentences, wordings
+from labgrader.numerals import numbers_in
+
+Said = frozenset[str]  # the wordings of some sentences
+
+_USUAL = 0.15  # of a kind's replies: a sentence in fewer is not how that kind is worded
+_EXAMPLES = 4
+
+
+def groups_of(book: Rulebook) -> dict[str, str]:
+    """For each kind that must be announced, a key that is equal for those that may sound alike."""
+    words = book.rules.words
+    groups = {kind: words[kind] for kind in words if kind in book.kinds}
+    unnamed = book.endings if len(book.endings) > 1 and not groups.keys() & book.endings else []
+    return {kind: f"\0{kind}" for kind in (*sorted(book.hints), *unnamed)} | groups
+
+
+def certain_moments(game: Game, course: Course) -> Iterator[Moment]:
+    """The moves whose kind is known, and after which the game was seen to be as it should."""
+    for stretch in stretches(game, course):
+        if is_sound(stretch):
+            yield from (moment for moment in stretch if moment.at and moment.step.kind)
+
+
+class Meaning:
+    def __init__(self, book: Rulebook, games: Sequence[Game], courses: Sequence[Course]) -> None:
+        self._book, self._groups = book, groups_of(book)
+        self._lists = tuple(dict.fromkeys(g for g in self._groups.values() if g[:1] != "\0"))
+        pairs = zip(games, courses, strict=True)
+        self._moments = [m for game, course in pairs for m in certain_moments(game, course)]
+        self._opening = frozenset().union(*(wordings(game.exchanges[0].text) for game in games))
+        plain = book.refusals.union(self._groups)
+        self._common = self._opening.union(
+            *(wordings(m.text) for m in self._moments if m.kind not in plain)
+        )
+        self._refusing = frozenset().union(
+            *(
+                wordings(m.text)
+                for m in self._moments
+                if m.kind in book.refusals - set(self._groups)
+            )
+        )
+        self._sizes = Counter(self._groups.get(moment.kind) for moment in self._moments)
+        self._uses = Counter(
+            (self._groups.get(m.kind), each) for m in self._moments for each in wordings(m.text)
+        )
+        self._tellers: dict[Said, dict[str, list[Moment]]] = {}
+        for moment in (m for m in self._moments if m.kind in self._groups):
+            by_group = self._tellers.setdefault(self.telling(moment), {})
+            by_group.setdefault(self._groups[moment.kind], []).append(moment)
+
+    def _share(self, group: str, wording: str) -> float:
+        return self._uses[group, wording] / (self._sizes[group] or 1)
+
+    def telling(self, moment: Moment) -> Said:
+        """The sentences of a reply that are there for its kind, and not in any reply."""
+        group = self._groups.get(moment.kind, "")
+        return frozenset(
+            each.wording
+            for each in sentences(moment.text)
+            if each.wording not in self._common
+            or (each.wording not in self._opening and cues_in(each.text, self._lists))
+            if each.wording not in self._refusing
+            or self._share(group, each.wording) >= _USUAL
+            or moment.kind in self._book.refusals
+        )
+
+    def cues(self) -> dict[str, str]:
+        """The sentences that have come for one kind of hint alone, with that kind."""
+        counts = Counter((w, m.kind) for m in self._moments for w in wordings(m.text))
+        total = Counter(w for m in self._moments for w in wordings(m.text))
+        return {
+            wording: kind
+            for (wording, kind), count in counts.items()
+            if kind in self._book.hints and count > 2 and count >= 0.8 * total[wording]
+        }
+
+    def wordings_of(self, kind: str) -> list[str]:
+        """One example of each way in which it words a kind, the commonest first."""
+        examples: dict[Said, str] = {}
+        counts = Counter[Said]()
+        for moment in (m for m in self._moments if m.kind == kind):
+            told = kind in self._groups or kind in self._book.refusals
+            said = self.telling(moment) if told else wordings(moment.text) - self._opening
+            text = " ".join(each.text for each in sentences(moment.text) if each.wording in said)
+            examples.setdefault(said, text[:200])
+            counts[said] += 1
+        return [examples[said] for said, _ in counts.most_common(_EXAMPLES) if examples[said]]
+
+    def faults(self, game: Game, course: Course) -> Iterator[Fault]:
+        for moment in certain_moments(game, course):
+            if moment.kind in self._groups:
+                fault = self._misnamed(moment) or self._alike(moment) or self._silent(moment)
+                yield from [fault] if fault else ()
+
+    def _suggested(self, moment: Moment) -> tuple[set[str], bool]:
+        """The groups whose words a reply has, and whether they are strong. Strong ones go first."""
+        said = self.telling(moment)
+        own = (each.text for each in sentences(moment.text) if each.wording in said)
+        cues = [cue for text in own for cue in cues_in(text, self._lists)]
+        strong = any(cue.strong for cue in cues)
+        return {cue.words for cue in cues if cue.strong == strong}, strong
+
+    def _kind_of(self, group: str) -> str:
+        return next(kind for kind, its in self._groups.items() if its == group)
+
+    def _fault(
+        self, moment: Moment, what: str, cause: str, firm: bool, other: Moment | None = None
+    ) -> Fault:
+        said = moment.said(self.telling(moment))
+        summary = (
+            f"{moment.occasion}, where the rules say `{moment.kind}`, it printed {said}. {what}"
+        )
+        # What a hint should have been is known only once the game is over.
+        proved = len(moment.course.steps) - 1 if self._book.hints else moment.at
+        return Fault(moment.kind, moment, summary, cause, proved, firm, other)
+
+    def _misnamed(self, moment: Moment) -> Fault | None:
+        """A reply that has only the words of another kind."""
+        own = self._groups[moment.kind]
+        groups, strong = self._suggested(moment)
+        if not groups or own in groups:
+            return None
+        other = min(groups)
+        theirs = [m for by_group in self._tellers.values() for m in by_group.get(other, ())]
+        worded = {frozenset(self._suggested(m)[0]) for m in theirs}
+        # Either the two are swapped, or the program uses those words for both.
+        firm = strong and bool(worded & {frozenset([own]), frozenset([other])})
+        kind = self._kind_of(other)
+        what = f"Those are the words for `{kind}`." + " Is it right?" * (not firm)
+        return self._fault(moment, what, f"says `{kind}` for `{moment.kind}`", firm)
+
+    def _alike(self, moment: Moment) -> Fault | None:
+        """A reply that says just what a reply of another kind says."""
+        own, said = self._groups[moment.kind], self.telling(moment)
+        by_group = self._tellers.get(said, {})
+        share = len(by_group.get(own, ())) / (self._sizes[own] or 1)
+        suggested = self._suggested(moment)[0]
+        for group, others in by_group.items():
+            if group == own or own in suggested or len(others) / self._sizes[group] < share:
+                continue
+            ours = {self._numbers(m, said) for m in (moment, *by_group.get(own, ()))}
+            theirs = {self._numbers(m, said): m for m in reversed(others)}
+            if not ours & theirs.keys() and len(ours) == len(theirs) == 1:
+                continue  # as in "Player 1 wins"
+            other = theirs.get(self._numbers(moment, said))
+            firm = bool(other) or share < 0.5
+            other = other or others[0]
+            what = f"It says the same for `{other.kind}`." + " Do its numbers tell?" * (not firm)
+            cause = "`{}` and `{}` are worded alike".format(*sorted([moment.kind, other.kind]))
+            return self._fault(moment, what, cause, firm, other)
+        return self._both(moment)
+
+    def _both(self, moment: Moment) -> Fault | None:
+        """An ending that has all that another ending says, in that one's words, and its own."""
+        own, said = self._groups[moment.kind], self.telling(moment)
+        groups, strong = self._suggested(moment)
+        for theirs, by_group in self._tellers.items() if strong and len(groups) > 1 else ():
+            for other in (each[0] for group, each in by_group.items() if group != own):
+                if theirs < said and self._suggested(other)[0] == {self._groups[other.kind]} - {
+                    own
+                }:
+                    what = f"That also holds what it says for `{other.kind}`."
+                    return self._fault(moment, what, "announces two outcomes", True, other)
+        return None
+
+    def _silent(self, moment: Moment) -> Fault | None:
+        if self.telling(moment) or self._sizes[self._groups[moment.kind]] == 0:
+            return None
+        # It may be told by how a drawing or a number changes.
+        firm = bool(self._tellers.keys() - {frozenset()}) and moment.kind in self._book.hints
+        said = moment.said(wordings(moment.text))
+        summary = f"{moment.occasion}, it printed {said}. That does not say `{moment.kind}`."
+        proved = len(moment.course.steps) - 1
+        return Fault(moment.kind, moment, summary, f"does not say `{moment.kind}`", proved, firm)
+
+    def _numbers(self, moment: Moment, said: Said) -> tuple[float, ...]:
+        """The numbers in those sentences, but for an echo of the move."""
+        numbers = list(literal_numbers(moment.text, said))
+        for typed in numbers_in(moment.move):
+            if typed in numbers and self._book.hints:
+                numbers.remove(typed)
+        return tuple(numbers)

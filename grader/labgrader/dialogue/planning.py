@@ -1,0 +1,157 @@
+"""Choosing moves so that every outcome of the rules is reached, by every move that leads to it."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from labgrader.dialogue.rulebook import Move, Rulebook, State
+from labgrader.dialogue.rules import Then
+
+_TIMES = 2  # that each situation is played
+_MOVES_TOLD_APART = 30  # of more in one state, one is as good as another
+_WALKS = 14
+_DEPTH = 10
+_LONG_GAME = 30  # moves, after which only its end is sought
+
+
+class Situation(NamedTuple):
+    """What a move puts to the test."""
+
+    kinds: tuple[str, ...]
+    outcomes: int  # up to 3
+    place: int  # among the moves of its state
+    repeated: bool = False  # a refusal right after a refusal
+
+
+class Option(NamedTuple):
+    move: Move
+    thens: Sequence[Then]
+    situation: Situation
+    refused: bool
+
+
+class Planner:
+    """Looks ahead by random walks through the rules, for what has been played least."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._book, self.random = book, random.Random(0)
+        self._options: dict[State, list[Option]] = {}
+        self._groups: dict[tuple[State, bool], dict[tuple[str, ...], list[Option]]] = {}
+        self._played: defaultdict[Situation, float] = defaultdict(float)
+        self._costly: set[Situation] = set()
+        self._plan: list[tuple[State, Option]] = []
+        self._last: Option | None = None
+        self.news = 0  # how many moves have been made that were still needed
+
+    def options(self, state: State) -> list[Option]:
+        if state not in self._options:
+            moves, options = self._book.moves(state), []
+            for index, move in enumerate(moves):
+                thens = self._book.step(state, move)
+                kinds = tuple(sorted({then.kind for then in thens}))
+                refused = self._book.refusals.issuperset(kinds)
+                few = len(moves) <= _MOVES_TOLD_APART or refused
+                situation = Situation(kinds, min(len(thens), 3), index if few else 0)
+                options.append(Option(move, thens, situation, refused))
+            self._options[state] = options
+        return self._options[state]
+
+    def record(self, certain: bool, lost: bool, broke: bool) -> None:
+        """Take in how the latest move went. `certain`: the state was the one planned for.
+
+        A move that broke the program, or a bad one after which the game was lost sight of, is
+        made again only if it must be.
+        """
+        assert self._last is not None
+        situation = self._last.situation
+        self.news += self._worth(self._last) > 0
+        self._played[situation] += 1 if certain else 0.25
+        if broke or (lost and self._last.refused):
+            self._costly.add(situation)
+
+    def choose(
+        self, state: State, made: int, settled: bool, bad: bool, can_make: Callable[[Move], bool]
+    ) -> Move | None:
+        """The next move of a game in which `made` moves have been made, or None if there is none.
+
+        `settled`: the state has been shown since it last could change. `bad`: refusals are tried.
+        """
+        last = self._last if made else None
+        options = [o for o in self.options(state) if (bad or not o.refused) and can_make(o.move)]
+        views = [o for o in options if self._book.views.issuperset(o.situation.kinds)]
+        options = [o for o in options if o.situation not in self._costly] or options
+        if last and last.refused:
+            twice = last.situation._replace(repeated=True)
+            if (
+                not last.situation.repeated
+                and self._played[twice] < 1 < self._played[last.situation]
+            ):
+                again = [o._replace(situation=twice) for o in options if o.move == last.move]
+                if again:
+                    return self._take(again[0])
+            options = [o for o in options if not o.refused]
+        if views and not settled and last not in views:
+            return self._take(views[0])
+        if not options:
+            return None
+        needed = [o for o in options if self._worth(o) and not any(t.over for t in o.thens)]
+        # Bad moves cost no progress, so they are spread over the game.
+        needed = [o for o in needed if o.refused or o.thens[0].state == state or views]
+        if needed and made < _LONG_GAME and (views or self.random.random() < 0.5):
+            return self._take(self.random.choice(needed))
+        return self._take(self._best(state, options, bad, finishing=made >= _LONG_GAME))
+
+    def _take(self, option: Option) -> Move:
+        self._last = option
+        return option.move
+
+    def _worth(self, option: Option) -> float:
+        played = self._played[option.situation]
+        return 0 if played >= _TIMES or option.situation in self._costly else 1 / (1 + played) ** 2
+
+    def _best(self, state: State, options: list[Option], bad: bool, finishing: bool) -> Option:
+        firsts = list(_by_kinds(options).values())
+        walks = [self._walk(state, self.random.choice(f), bad) for f in firsts[:_WALKS]]
+        while len(walks) < _WALKS:
+            walks.append(self._walk(state, self.random.choice(self.random.choice(firsts)), bad))
+        if self._plan and self._plan[0][0] == state and self._plan[0][1] in options:
+            walks.insert(0, self._plan)
+
+        def worth(walk: list[tuple[State, Option]]) -> float:
+            each = {option.situation: option for _, option in walk}.values()
+            # Only one ending fits in a game, so it is the dearest thing to reach.
+            gains = (self._worth(o) * (4 if any(t.over for t in o.thens) else 1) for o in each)
+            ends = any(then.over for then in walk[-1][1].thens)
+            return (0 if finishing else sum(gains)) + (0.1 * ends - 0.005 * len(walk))
+
+        best = max(walks, key=worth)
+        self._plan = best[1:]
+        return best[0][1]
+
+    def _walk(self, state: State, option: Option, bad: bool) -> list[tuple[State, Option]]:
+        walk = [(state, option)]
+        while len(walk) < _DEPTH and not (then := self.random.choice(option.thens)).over:
+            if (then.state, bad) not in self._groups:
+                options = self.options(then.state)
+                self._groups[then.state, bad] = _by_kinds(
+                    [o for o in options if bad or not o.refused]
+                )
+            groups = self._groups[then.state, bad]
+            if not groups:
+                break
+            kinds = option.situation.kinds
+            if option.refused or kinds not in groups or self.random.random() > 0.7:
+                kinds = self.random.choice(list(groups))
+            option = self.random.choice(groups[kinds])
+            walk.append((then.state, option))
+        return walk
+
+
+def _by_kinds(options: Sequence[Option]) -> dict[tuple[str, ...], list[Option]]:
+    groups: dict[tuple[str, ...], list[Option]] = {}
+    for option in options:
+        groups.setdefault(option.situation.kinds, []).append(option)
+    return groups

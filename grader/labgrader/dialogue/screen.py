@@ -1,0 +1,161 @@
+"""A reply as sentences, and as slots: places for a number, known again by their words."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from labgrader.numerals import Token, readings, tokens_in, wording_of
+
+_KEPT = 8000  # characters at the end of a reply
+_LONGEST_LINE = 400
+_BREAK = re.compile(r"(?<=[.!?])(?<!\b\d\.)\s+(?=[^\W\d_]|\d+ ?[^\W\d_])")
+_ONE_NUMBER = re.compile(r"(?<![\d,.])(?<!\d )\d+(?:(?:[, ]\d{3})+(?:[.,]\d\d)?|,\d\d)(?![, ]?\d)")
+_SPELLED = {
+    word: number
+    for number, words in enumerate(
+        "zero|none|noll|inga one|single|last|sista|en|ett two|två three|tre four|fyra five|fem "  # noqa: SIM905
+        "six|sex seven|sju eight|åtta nine|nio ten|tio eleven|elva twelve|tolv".split()
+    )
+    for word in words.split("|")
+}
+_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_SPELLED)})\b", re.I)
+# What a program fills in: a word with gaps, letters on their own, a row of the same letter.
+_GAPPED = re.compile(r"\w*_(?:\w| (?=[^\W\d]?_|[^\W\d]{1,4}\b))*")
+_LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])|\b[a-z]{6,}\b", re.I)
+_SIGNS = re.compile(r"([^\w\s#]{1,3}?)(?: *\1)+")
+_PIECE = re.compile(r"[^\W\d_]{2,}|#")
+_MARK = re.compile(r"[^\w\s\ufe0f]|_|(?<!\w)([^\W\d_]|0)\1*(?!\w)")
+_SAME_VERB = {"is": "ar", "are": "ar", "has": "hav", "was": "wer"}
+
+
+class Sentence(NamedTuple):
+    text: str
+    wording: str  # equal for sentences that differ only in numbers, drawings and plurals
+
+
+class Slot(NamedTuple):
+    """`form` is how the value is written; `place` tells it from others of that form."""
+
+    form: str  # sentence, neighbours, cents, marks or grid
+    place: tuple[Any, ...]
+
+
+class Shown(NamedTuple):
+    """What stands in a slot of one reply."""
+
+    position: int
+    value: Any
+    exact: Slot  # the slot of the same thing that is known by its whole sentence
+
+
+@functools.lru_cache(maxsize=8192)
+def wording(sentence: str) -> str:
+    """A sentence without what a program fills in: its numbers, boards and rows of marks."""
+
+    def filled_in(match: re.Match[str]) -> str:
+        letters = match[0].lower()
+        is_word = letters == "i" or (not match[1] and list(letters) != sorted(set(letters)))
+        return match[0] if is_word else " "
+
+    text = _LETTERS.sub(filled_in, _GAPPED.sub(" ", _NUMBER_WORD.sub("0", sentence)))
+    words = _SIGNS.sub(r"\1", wording_of(text).replace("#,#", "#")).split()
+    return " ".join(_SAME_VERB.get(word, word) for word in words) or wording_of(sentence)[:1]
+
+
+@functools.lru_cache(maxsize=8192)
+def _split(line: str) -> tuple[Sentence, ...]:
+    parts = _BREAK.split(line.strip()[-_LONGEST_LINE:])
+    return tuple(Sentence(part, wording(part)) for part in parts if part)
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for line in text[-_KEPT:].split("\n") if line.strip()]
+
+
+@functools.lru_cache(maxsize=4096)
+def sentences(text: str) -> tuple[Sentence, ...]:
+    return tuple(sentence for line in lines_of(text) for sentence in _split(line))
+
+
+@functools.lru_cache(maxsize=4096)
+def wordings(text: str) -> frozenset[str]:
+    return frozenset(sentence.wording for sentence in sentences(text))
+
+
+def prompt_of(text: str) -> str:
+    """The wording of the last sentence that has a word, or else of the last one."""
+    last = [sentence.wording for sentence in sentences(text)[-4:]]
+    worded = [each for each in last if _PIECE.search(each.replace("#", ""))]
+    return (worded or last or [""])[-1]
+
+
+@functools.lru_cache(maxsize=4096)
+def number_slots(text: str) -> dict[Slot, Shown]:
+    """Every number of a reply, whether in digits, in words or as a row of marks."""
+    found: dict[tuple[str, tuple[Any, ...]], list[tuple[int, float, Slot | None]]] = {}
+    near: list[tuple[Slot, int, float]] = []
+    position, previous = 0, dict[tuple[Any, ...], int]()
+    for line in lines_of(text):
+        for sentence in _split(line):
+            for place, neighbours, value, cents in _numbers(sentence):
+                position += 1
+                found.setdefault(("sentence", place), []).append((position, value, None))
+                near.append((Slot("neighbours", neighbours), position, value))
+                if cents:
+                    found.setdefault(("cents", place), []).append((position, value * 100, None))
+        position += 1
+        marks = dict(_marks(line))
+        for place, count in marks.items():
+            found.setdefault(("marks", place), []).append((position, count, None))
+            if not place[1]:  # a drawing of several lines
+                marks[place] += previous.get(place, 0)
+                whole = found.setdefault(("marks", (*place, "lines")), [])
+                whole[len(whole) - (place in previous) :] = [(position, marks[place], None)]
+        previous = marks
+    slots, exact = dict[Slot, Shown](), dict[int, Slot]()
+    for (form, place), each in found.items():
+        which = {"only": each[0]} if len(each) == 1 else {"first": each[0], "last": each[-1]}
+        for name, (at, value, _) in which.items():
+            slot = Slot(form, (*place, name))
+            slots[slot] = Shown(at, round(value, 6), slot)
+            exact.setdefault(at, slot)
+    slots.update({slot: Shown(at, value, exact.get(at, slot)) for slot, at, value in near})
+    return slots
+
+
+@functools.lru_cache(maxsize=8192)
+def _numbers(sentence: Sentence) -> list[tuple[tuple[str, int], tuple[str, str], float, bool]]:
+    """For each number: its place in the sentence, its neighbours, its value, if it has cents."""
+    text = _NUMBER_WORD.sub(lambda m: str(_SPELLED[m[0].lower()]), sentence.text)
+    tokens: list[Token] = tokens_in(text)
+    if _ONE_NUMBER.search(text):
+        tokens = min(readings(text), key=len)
+    found = []
+    for index, token in enumerate(tokens[:40]):
+        before = _PIECE.findall(wording(text[: token.start]))[-1:]
+        after = _PIECE.findall(wording(text[token.end :]))[:1]
+        cents = token.value.as_tuple().exponent == -2
+        neighbours = ("".join(before), "".join(after))
+        found.append(((sentence.wording, index), neighbours, float(token.value), cents))
+    return found
+
+
+@functools.lru_cache(maxsize=8192)
+def _marks(line: str) -> tuple[tuple[tuple[Any, ...], int], ...]:
+    """How often each sign or lone letter stands in a line, by the sign and the line's words."""
+    counts: Counter[str] = Counter()
+    for match in _MARK.finditer(line[:_LONGEST_LINE]):
+        counts[match[0][0]] += len(match[0])
+    words = " ".join(each for each in _PIECE.findall(wording(line[:_LONGEST_LINE])) if each != "#")
+    return tuple(((sign, words), n) for sign, n in counts.items() if sign not in ",:'" or n > 3)
+
+
+def literal_numbers(text: str, among: frozenset[str]) -> Iterator[float]:
+    """The numbers in the sentences that have one of these wordings."""
+    for sentence in sentences(text):
+        if sentence.wording in among:
+            yield from (value for _, _, value, _ in _numbers(sentence))
