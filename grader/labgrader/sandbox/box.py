@@ -58,6 +58,7 @@ class Sandbox:
     ) -> None:
         self.isolation = isolation
         self.runs = 0  # the number of the latest start
+        self.started: set[str] = set()  # the programs that have run in it
         self._requests = 0
         self._cleanup = contextlib.ExitStack()
         try:
@@ -171,6 +172,7 @@ class Sandbox:
             for stream in streams:
                 os.fchown(stream, self._uid, -1)  # or it could not open /dev/stdin
         self.runs += 1
+        self.started.add(argv[0])
         self.send("start", list(argv), env, cwd, dict(files), vars(limits), fds=streams)
 
     def send(self, *request: object, fds: Sequence[int] = ()) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from labgrader.text import clip, decode
 END_OF_INPUT = "␄"  # how Ctrl-D stands in a transcript
 DRAW = "LABGRADER_DRAW"  # in the environment: the seed of the program's own random numbers
 _MOST_SINGLE_KEYS = 200  # of one line; the rest are typed at once
+_FIRST_START = 1.0  # seconds of silence: macOS holds a new program back while it inspects it
 _TURNS_KEPT = 200
 
 
@@ -38,7 +40,9 @@ class Reply:
 def quiet_period() -> float:
     """Seconds of silence that end a turn, or 0 to know it from /proc wherever that tells."""
     if not os.path.exists("/proc/self/stat"):
-        return 0.05
+        from labgrader.sandbox.inside import macos
+
+        return 0.01 if macos.usage(os.getpid())[1] else 0.05  # less will do if work can be seen
     return 0.004 if os.environ.get("LABGRADER_TURNS") == "quiet" else 0
 
 
@@ -55,16 +59,18 @@ class Session(Process):
     ) -> None:
         master, slave = keyboard.open_terminal()
         launch = replace(launch, env={**launch.env, SLEEPS: "marked"})
+        is_first = launch.argv[0] not in sandbox.started
         super().__init__(sandbox, launch, master, master, (slave,))
         self._terminal: fdspawn[bytes] = fdspawn(master, use_poll=True)
         self._crafted, self._args = crafted or {}, tuple(args)
         self._draw = int(launch.env.get(DRAW, 0))
         self._quiet = quiet or quiet_period()
+        first_quiet = _FIRST_START if is_first and sys.platform == "darwin" else self._quiet
         self.turns: list[Turn] = []
         self.guessed_turns = False  # a turn was ended by silence, not by knowledge
         self.skipped_sleep = 0.0  # seconds
         try:
-            opening = self._replies_to([], self.limits)
+            opening = self._output([], self.limits, turns=True, quiet=first_quiet)
             self.opening = self.last = self._turn(None, opening, self.limits)
         except BaseException:
             self.close()
