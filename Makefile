@@ -1,6 +1,8 @@
 # Every target does the set-up that it needs, and leaves the command in .venv/bin/labgrader.
 LABS := wordgames seminar crossword
 TOOLS := g++ swipl bwrap
+TEST_TOOLS := git perl javac valgrind junit5 doctest-dev catch2 chromium actionlint
+LONG_TEST_TOOLS := ghc clang++
 SETUP := sh grader/labgrader/kit/templates/setup.sh
 BIN := .venv/bin
 
@@ -28,6 +30,7 @@ test: setup
 	$(BIN)/pytest -n auto
 
 test-long: setup
+	@$(SETUP) '.[dev]' $(LONG_TEST_TOOLS)
 	$(BIN)/pytest -m long
 	@$(call for_each_lab,$(BIN)/labgrader verify $$lab --mutants)
 
@@ -44,7 +47,7 @@ bench: setup-dev setup-grading
 	$(BIN)/python -m benchmarks
 
 setup:
-	@$(SETUP) '.[dev]' $(TOOLS) git perl javac chromium actionlint
+	@$(SETUP) '.[dev]' $(TOOLS) $(TEST_TOOLS)
 
 setup-grading:
 	@$(SETUP) . $(TOOLS)

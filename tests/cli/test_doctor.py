@@ -29,9 +29,17 @@ def bare_path(monkeypatch):
         yield add
 
 
+def test_a_lab_that_can_be_graded():
+    said = doctor("crossword")
+    for part in ("/proc tells", "SWI-Prolog version", "crossword can be graded"):
+        assert part in said
+    assert "To install" not in said
+
+
+@pytest.mark.long
 def test_a_complete_machine():
     said = doctor()
-    for part in ("/proc tells", "SWI-Prolog version", "wordgames can be graded"):
+    for part in ("/proc tells", "SWI-Prolog version", "javac", "wordgames can be graded"):
         assert part in said
     assert "To install" not in said
 
@@ -48,7 +56,7 @@ def test_missing_tools_give_one_line(bare_path, monkeypatch):
     assert "sandbox none, so check only code that you trust" in said
     assert "seminar can be graded wordgames cannot be graded without cpp" in said
     assert said.endswith(
-        "sudo pacman -S --needed --noconfirm gcc swi-prolog jdk-openjdk bubblewrap"
+        "sudo pacman -S --needed --noconfirm gcc swi-prolog jdk-openjdk ghc bubblewrap"
     )
     assert "cpp" not in doctor("seminar")
 
@@ -67,6 +75,14 @@ def test_a_labs_own_language(bare_path, tmp_path):
     assert "install oddrun by hand" in doctor(os.fspath(tmp_path), status=3)
     bare_path("oddrun")
     assert "can be graded" in doctor(os.fspath(tmp_path))
+
+
+def test_what_suites_and_judges_need_is_named(bare_path, monkeypatch):
+    bare_path("apt-get")
+    monkeypatch.setattr("labgrader.suites.tools._JARS", Path("/nowhere"))
+    examples = Path(__file__).parents[2] / "examples"
+    assert doctor(f"{examples}/junit-suite", status=3).endswith("headless junit5 bubblewrap")
+    assert "without cpp and valgrind" in doctor(f"{examples}/stack", status=3)
 
 
 def test_an_extra_is_installed_by_its_own_packages_name(bare_path, monkeypatch):

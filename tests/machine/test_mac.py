@@ -58,17 +58,13 @@ def on_a_mac(machine):
     return check
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("sign", "pause", "verdict"),
     [
         ("+", "", "pass"),
-        pytest.param("*", "", "fail", marks=pytest.mark.long),
-        pytest.param(
-            "+",
-            "std::this_thread::sleep_for(std::chrono::seconds(1))",
-            "review",
-            marks=pytest.mark.long,
-        ),
+        ("*", "", "fail"),
+        ("+", "std::this_thread::sleep_for(std::chrono::seconds(1))", "review"),
     ],
 )
 def test_a_program_written_for_gcc(on_a_mac, sign, pause, verdict):

@@ -143,12 +143,12 @@ class _Survey:
 
     def _try_packages(self, language: Language, task: Task) -> bool:
         try:
-            versions = language.install(task, self._isolation)
+            versions = language.install(task, self._isolation).split()
         except GraderError as error:
-            self.helpers[" ".join(task.requires)] = str(error)
+            self.helpers[", ".join(task.requires)] = f"cannot be installed. {error}"
             return False
-        if versions:
-            self.helpers[" ".join(task.requires)] = " ".join(versions.split())
+        if versions := [*self.helpers.get("packages", "").split(), *versions]:
+            self.helpers["packages"] = " ".join(sorted(set(versions)))
         return True
 
     def _version(self, language: Language) -> str:

@@ -8,15 +8,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from labgrader.grading.lab import Lab
+from labgrader.languages.calls import valgrind
 from labgrader.sandbox import is_root
 from labgrader.spec.models import Task
+from labgrader.suites.tools import tools_for
 
 SETUP_SCRIPT = Path(__file__).with_name("templates") / "setup.sh"
 
 
 def helpers_of(task: Task) -> dict[str, bool]:
     """What the task's checks need besides its languages, and whether each is installed."""
-    return {}
+    helpers = {tool.package: tool.is_installed for tool in tools_for(task)}
+    if valgrind.needed_by(task):
+        helpers["valgrind"] = bool(shutil.which("valgrind"))
+    return helpers
 
 
 def tools_of(lab: Lab) -> list[str]:

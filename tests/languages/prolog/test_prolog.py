@@ -204,6 +204,13 @@ def test_on_a_terminal_only_an_error_in_main_is_a_crash(grade):
     assert "Singleton" not in found["b"].evidence.turns[0].printed
 
 
+def test_a_bare_list_loads_the_helper_that_it_names(prepare, tmp_path):
+    source = "[help].\nmain :- read(X), double(X, Y), writeln(Y).\n"
+    grader, _ = prepare("c: {send: '4.', expect: {number: 8}}", source)
+    (tmp_path / "in/help.pl").write_text(DOUBLE)
+    assert grader.grade(read_one(grader.lab, tmp_path / "in")).result.checks[0].verdict == "pass"
+
+
 def test_clauses_never_entered(prepare):
     grader, hand_in = prepare(
         ASK, DOUBLE + "unused(1).\n:- use_module(library(lists)).\n", BuildMode.COVERAGE

@@ -10,22 +10,28 @@ set -u
 
 # What provides each tool, by package manager. `labgrader doctor` reads this table too.
 PACKAGES='
-tool       apt-get              dnf                       pacman      zypper                apk              brew
-python3    python3,python3-venv python3                   python      python3               python3          python
-python3.11 python3.11-venv      python3.11                -           python311             -                python@3.11
-g++        g++                  gcc-c++,libasan,libubsan  gcc         gcc-c++               g++              -
-gcc        gcc,libc6-dev        gcc                       gcc         gcc                   gcc,musl-dev     -
-swipl      swi-prolog-nox       pl                        swi-prolog  swipl                 swi-prolog       swi-prolog
-bwrap      bubblewrap           bubblewrap                bubblewrap  bubblewrap            bubblewrap       -
-javac      default-jdk-headless java-latest-openjdk-devel jdk-openjdk java-devel            openjdk17-jdk    openjdk
-java       default-jdk-headless java-latest-openjdk-devel jdk-openjdk java-devel            openjdk17-jdk    openjdk
-perl       perl                 perl                      perl        perl                  perl             perl
-ghc        ghc                  ghc                       ghc         ghc                   ghc              ghc
-valgrind   valgrind             valgrind                  valgrind    valgrind              valgrind         -
-make       make                 make                      make        make                  make             -
-git        git                  git                       git         git                   git              git
-chromium   chromium             chromium                  chromium    chromium              chromium         -
-actionlint -                    -                         actionlint  -                     -                actionlint
+tool                 apt-get                        dnf                       pacman      zypper        apk           brew
+python3              python3,python3-venv           python3                   python      python3       python3       python
+python3.11           python3.11-venv                python3.11                -           python311     -             python@3.11
+g++                  g++                            gcc-c++,libasan,libubsan  gcc         gcc-c++       g++           -
+gcc                  gcc,libc6-dev                  gcc                       gcc         gcc           gcc,musl-dev  -
+swipl                swi-prolog-nox                 pl                        swi-prolog  swipl         swi-prolog    swi-prolog
+bwrap                bubblewrap                     bubblewrap                bubblewrap  bubblewrap    bubblewrap    -
+javac                default-jdk-headless           java-latest-openjdk-devel jdk-openjdk java-devel    openjdk17-jdk openjdk
+java                 default-jdk-headless           java-latest-openjdk-devel jdk-openjdk java-devel    openjdk17-jdk openjdk
+perl                 perl                           perl                      perl        perl          perl          perl
+ghc                  ghc                            ghc                       ghc         ghc           ghc           ghc
+valgrind             valgrind                       valgrind                  valgrind    valgrind      valgrind      -
+junit5               junit5                         -                         -           -             -             -
+libassertj-core-java libassertj-core-java           -                         -           -             -             -
+libhamcrest-java     libhamcrest-java               -                         -           -             -             -
+doctest-dev          doctest-dev                    doctest-devel             doctest     doctest-devel doctest-dev   doctest
+catch2               catch2                         catch2-devel              catch2      -             -             catch2
+make                 make                           make                      make        make          make          -
+git                  git                            git                       git         git           git           git
+chromium             chromium                       chromium                  chromium    chromium      chromium      -
+clang++              clang,libc++-dev,libc++abi-dev -                         -           -             -             -
+actionlint           -                              -                         actionlint  -             -             actionlint
 '
 INSTALLERS='
 apt-get apt-get install -y --no-install-recommends
@@ -182,9 +188,16 @@ install_package() {
     printf '%s\n' "$mark" >.venv/installed
 }
 
+has_header() { [ -e "/usr/include/$1" ] || [ -e "/usr/local/include/$1" ] || [ -e "/opt/homebrew/include/$1" ]; }
+
 is_there() {
     case $system:$1 in
     *:chromium) has chromium || has google-chrome ;;
+    *:junit5) [ -e /usr/share/java/junit-jupiter-engine.jar ] ;;
+    *:libassertj-core-java) [ -e /usr/share/java/assertj-core.jar ] ;;
+    *:libhamcrest-java) [ -e /usr/share/java/hamcrest.jar ] ;;
+    *:doctest-dev) has_header doctest/doctest.h ;;
+    *:catch2) has_header catch2 ;;
     Darwin:bwrap | Darwin:valgrind) ;; # there are none for a Mac
     # A Mac has stand-ins of these names, which only offer to install the tools.
     Darwin:g++ | Darwin:gcc) xcode-select -p >/dev/null 2>&1 ;;

@@ -30,7 +30,7 @@ class Ended(Exception):
 
 
 @dataclass(frozen=True)
-class Remark:
+class LoadMessage:
     """Something that happened while loading. `kind` is `syntax`, `warning`, or a goal's ending."""
 
     kind: str
@@ -59,7 +59,7 @@ class Engine:
         flags = f"{DIRECTIVE_LIMIT},{str(coverage).lower()}"
         reply = self._exchange(f"load([{prelude}],{strings or 'default'},[{sources}],{flags})")
         self.remarks = [
-            Remark(kind, self.tidy(text), self.location([file, line]))
+            LoadMessage(kind, self.tidy(text), self.location([file, line]))
             for kind, text, file, line in reply["remarks"]
         ]
         self.strings_before, self.strings_after = reply["strings"]

@@ -22,7 +22,7 @@ _HEAD = re.compile(r"(?:\A|\.\s)\s*([a-z]\w*)(?=\(|\s*(?::-|-->|\.))")
 _NAME = re.compile(r"\b[a-z]\w*")
 _LOAD = re.compile(
     r"\b(?:(?:re)?consult|compile|ensure_loaded|include|use_module|load_files)\(([^)]*)"
-    r"|[:?]-\s*\[([^\]]*)"
+    r"|(?:[:?]-|\A|(?<!\.)\.\s)\s*\[([^\]]*)"
 )
 _FILE_NAME = re.compile(r"""'([^']*)'|"([^"]*)"|([\w./]+)""")
 
@@ -74,7 +74,8 @@ def gather(tree: Tree, main: str) -> Bundle:
 def choose(tree: Tree, task: Task) -> Bundle | None:
     """The files that define the predicates under `mentions`. None if none do, or if rivals do."""
     files = {p: data for p, data in _prolog_files(tree).items() if _name(p) not in task.files}
-    sources, wanted = _Sources(files), set(task.mentions)
+    sources = _Sources(files)
+    wanted = set(task.mentions or ["main"] * ("*.pl" in task.source))
     groups = {path: sources.with_loaded(path) for path in files}
     offers = {path: sources.defined(group) & wanted for path, group in groups.items()}
 

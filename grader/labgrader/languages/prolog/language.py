@@ -18,7 +18,7 @@ from labgrader.languages.base import (
 )
 from labgrader.languages.bundle import source_text
 from labgrader.languages.prolog import gathering
-from labgrader.languages.prolog.engine import DIRECTIVE_LIMIT, PRELUDE, Ended, Engine, Remark
+from labgrader.languages.prolog.engine import DIRECTIVE_LIMIT, PRELUDE, Ended, Engine, LoadMessage
 from labgrader.languages.prolog.syntax import likely_slip
 from labgrader.languages.prolog.toplevel import (
     STRINGS_GOAL,
@@ -158,11 +158,11 @@ class PrologProgram(Program):
         if noted[_NOTES_KEPT:]:
             self.notes.append(f"Further warnings: {len(noted) - _NOTES_KEPT}.")
 
-    def _syntax_error(self, remark: Remark) -> BuildFailed:
+    def _syntax_error(self, remark: LoadMessage) -> BuildFailed:
         place = remark.location
         if place and (slip := likely_slip(self.bundle.text(place.path), place.line, remark.text)):
             said = f"{slip[1]} Prolog says: {remark.text}"
-            remark = Remark(remark.kind, said, self.bundle.location(place.path, slip[0]))
+            remark = LoadMessage(remark.kind, said, self.bundle.location(place.path, slip[0]))
         evidence = Evidence(mode="query", location=remark.location)
         return BuildFailed(f"{_place(remark)}{remark.text}", "syntax error", evidence)
 
@@ -217,5 +217,5 @@ class PrologProgram(Program):
         return {path: [line for file, line in missed if file == path] for path in paths}
 
 
-def _place(remark: Remark) -> str:
+def _place(remark: LoadMessage) -> str:
     return f"{remark.location.path}:{remark.location.line}: " if remark.location else ""

@@ -18,6 +18,12 @@ user:prolog_load_file(Module:Asked, Options) :-
 user:term_expansion((:- include(Asked)), (:- include(File))) :-
     moved(Asked, File).
 
+% A bare `[helpers].`, as one types it at the prompt, is meant to load that file.
+user:term_expansion(List, (:- List)) :-
+    is_list(List),
+    List = [Name|_],
+    atom(Name).
+
 moved(Asked, File) :-
     path_text(Asked, Path),
     atomic_list_concat(Parts, \, Path),
