@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from labgrader.grading.lab import Lab
 from labgrader.results import CheckResult, Verdict
+from labgrader.spec.models import Check
 from labgrader.text import plural
 from labgrader.verify.layouts import LAYOUTS
 from labgrader.verify.report import PartReport, Problem
@@ -21,6 +22,15 @@ def rewordings_part(
     runner: Verifier, tasks: Sequence[str], styles: Sequence[str] = tuple(STYLES)
 ) -> PartReport:
     """What rewordings of the model solution get. It passes every check of `tasks` as it is."""
+    checks = {task: runner.lab.tasks[task].checks.values() for task in tasks}
+    tasks = [
+        task
+        for task in tasks
+        if any(c.judge_names - {"builds"} and not _fixes_wording(c) for c in checks[task])
+    ]
+    if not tasks:
+        summary = "none was tried, since no check leaves the wording free"
+        return PartReport("Rewordings", summary, is_evidence=False)
     made = _rewordings(runner, tasks, styles)
     jobs = [runner.job(style, task, runner.edited(made[style, task].texts)) for style, task in made]
     problems, unfair = [], set()
@@ -109,8 +119,13 @@ def _rewordings(
     }
 
 
+def _fixes_wording(check: Check) -> bool:
+    """Whether the check says so, or runs the teacher's own tests or cases."""
+    return check.wording or check.brings_tests
+
+
 def _objections(lab: Lab, task: str, checks: Sequence[CheckResult]) -> list[CheckResult]:
-    """The checks that do not pass, but for those with `wording` or skipped for another's sake."""
+    """The checks that do not pass, but for those that fix the wording or follow another."""
     specs = lab.tasks[task].checks
     missed = {
         c.id.partition("/")[2]: c for c in checks if c.verdict is not Verdict.PASS and not c.by_hand
@@ -121,7 +136,9 @@ def _objections(lab: Lab, task: str, checks: Sequence[CheckResult]) -> list[Chec
         named = any(other.id in check.summary for other in missed.values() if other is not check)
         return check.verdict is Verdict.SKIPPED and (named or bool(earlier & missed.keys()))
 
-    return [c for name, c in missed.items() if not specs[name].wording and not follows(name, c)]
+    return [
+        c for name, c in missed.items() if not _fixes_wording(specs[name]) and not follows(name, c)
+    ]
 
 
 def _shown(changes: Sequence[TextChange]) -> list[str]:
