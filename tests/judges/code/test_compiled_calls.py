@@ -148,7 +148,7 @@ JAVA = """
         static class Stack { int size() { return 7; } }
         public static Map<String, int[]> table() { return Map.of("å", new int[] {1}); }
         static void greet() { System.out.print("Hej då"); }
-        static int divide(int a) {
+        private static int divide(int a) {
             return 1 / a;
         }
         static int unfinished() {
@@ -166,6 +166,7 @@ def test_java(grade):
             - {call: Lab.table(), expect: {returns: {å: [1]}}}
             - {call: "var s = new Lab.Stack(); s.size()", expect: {returns: 7}}
             - {call: "new TreeSet<>(List.of('b', 'a'))", expect: {returns: {a, b}}}
+            - {call: '"greet()" + divide(1)', expect: {returns: greet()1}}
             - {call: Lab.greet(), expect: {prints: Hej då}}
             - {call: Lab.divide(0), expect: {raises: RuntimeException}}
             - {call: "int[] a = {}; a[1]", expect: {raises: java.lang.IndexOutOfBoundsException}}

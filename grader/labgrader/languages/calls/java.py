@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ast_grep_py import SgRoot
@@ -15,17 +16,20 @@ from labgrader.languages.calls.sources import (
     script_name,
     statements_of,
 )
-from labgrader.syntax.nodes import parts_of
+from labgrader.syntax.nodes import field_text, parts_of
 
 _CLASS = "LabgraderCalls"
 # A class of the student's goes before one of these with the same name.
 _PACKAGES = ("java.io", "java.math", "java.util", "java.util.function", "java.util.stream")
+_STRING_OR_CALL = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?<![\w.])\w+(?=\s*\()""")
+_PRIVATE = re.compile(r"\bprivate(?=\s+static\b[^=;({]*\b(\w+)\s*\()")
 _MAY_STAND_ALONE = ("method_invocation", "assignment_expression", "update_expression")
 
 
 def write(program: Program, scripts: Sequence[Script]) -> DriverSource:
     package: str = getattr(program, "package", "")
     steps = [step for script in scripts for step in script.steps]
+    methods = _static_methods(program.bundle.text(program.bundle.main))
     lines = [
         f"package {package};" if package else "",
         *(f"import {name}.*;" for name in (*_PACKAGES, *_other_packages(program))),
@@ -42,13 +46,47 @@ def write(program: Program, scripts: Sequence[Script]) -> DriverSource:
     for number, script in enumerate(scripts):
         size = "n" if script.sized else "labgraderUnused"
         lines.append(f"static void {script_name(number)}(int {size}) throws java.lang.Throwable {{")
-        lines += [*(line for step in script.steps for line in _step(step)), "}"]
+        code = "\n".join(line for step in script.steps for line in _step(step))
+        lines += [_qualified(code, methods), "}"]
     files = {
+        **_opened(program, steps),
         f"{_CLASS}.java": "\n".join([*lines, "}", ""]).encode(),
         "labgrader/Reports.java": inside("Reports.java"),
     }
     main = f"{package}.{_CLASS}" if package else _CLASS
     return DriverSource(Driver(files, main, debug=True), f"{_CLASS}.java")
+
+
+def _static_methods(text: str) -> dict[str, str]:
+    """The class of each static method in a file's outermost classes."""
+    return {
+        field_text(member, "name"): field_text(kind, "name")
+        for kind in reversed(parts_of(SgRoot(text, "java").root()))
+        for member in parts_of(kind.field("body"))
+        if member.kind() == "method_declaration" and "static" in parts_of(member)[0].text().split()
+    }
+
+
+def _qualified(code: str, methods: dict[str, str]) -> str:
+    """The code with `Lab.fib(10)` for `fib(10)`. A class in no package cannot be imported from."""
+
+    def with_class(call: re.Match[str]) -> str:
+        return f"{methods[call[0]]}.{call[0]}" if call[0] in methods else call[0]
+
+    return _STRING_OR_CALL.sub(with_class, code)
+
+
+def _opened(program: Program, steps: Sequence[ScriptStep]) -> dict[str, bytes]:
+    """The source without `private` on the static methods that are called, if it has any such.
+
+    Their author has called them from `main`, where that makes no difference.
+    """
+    text = program.bundle.text(program.bundle.main)
+    names = {name for step in steps for name in re.findall(r"\w+", step.code)}
+    opened = _PRIVATE.sub(
+        lambda found: " " * len(found[0]) if found[1] in names else found[0], text
+    )
+    return {} if opened == text else {program.bundle.main.rpartition("/")[2]: opened.encode()}
 
 
 def _other_packages(program: Program) -> list[str]:
