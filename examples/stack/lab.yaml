@@ -1,6 +1,7 @@
 # Students write `template <typename T> class Stack` on memory that they manage themselves, with
 # push, pop, top, size and empty. Return types and constness are free, so no step reads what `pop`
-# returns, and none calls a member of a const stack.
+# returns, and none calls a member of a const stack. Only `basics` asks what `size` gives; the
+# other checks compare two sizes, so that one fault fails one check.
 title: A stack of your own
 tasks:
   stack:
@@ -67,10 +68,10 @@ tasks:
         excused_by: basics
         scenarios:
           - steps:
-              - call: Stack<int> s;
+              - call: Stack<int> s, unused;
               - {call: s.pop(), expect: {raises: std::out_of_range}}
               - {call: s.top(), expect: {raises: std::out_of_range}}
-              - {call: s.size(), expect: {returns: 0}}
+              - {call: s.size() == unused.size(), expect: {returns: true}}
           - steps:
               - call: Stack<int> s; s.push(1); s.pop();
               - {call: s.top(), expect: {raises: std::out_of_range}}
@@ -84,18 +85,17 @@ tasks:
         scenarios:
           - steps:
               - call: Stack<int> a; a.push(1); a.push(2); a.push(3);
-              - {call: Stack<int> b(a); b.size(), expect: {returns: 3}}
+              - {call: Stack<int> b(a); b.size() == a.size(), expect: {returns: true}}
               - {call: b.top(), expect: {returns: 3}}
               - {call: b.pop(); b.pop(); b.push(8); b.push(9); a.top(), expect: {returns: 3}}
-              - {call: a.size(), expect: {returns: 3}}
               - {call: a.pop(); a.top(), expect: {returns: 2}}
               - {call: a.pop(); a.pop(); a.push(5); b.pop(); b.top(), expect: {returns: 8}}
               - {call: b.pop(); b.top(), expect: {returns: 1}}
           - steps:
               - call: Stack<int> a; Stack<int> b(a);
-              - {call: b.size(), expect: {returns: 0}}
+              - {call: b.size() == a.size(), expect: {returns: true}}
               - {call: b.push(4); b.top(), expect: {returns: 4}}
-              - {call: a.size(), expect: {returns: 0}}
+              - {call: b.size() == a.size(), expect: {returns: false}}
           - steps:
               - call: |
                   Stack<std::string> a;
@@ -115,23 +115,22 @@ tasks:
         scenarios:
           - steps:
               - call: Stack<int> a, b; a.push(1); a.push(2); a.push(3); b.push(7);
-              - {call: b = a; b.size(), expect: {returns: 3}}
+              - {call: b = a; b.size() == a.size(), expect: {returns: true}}
               - {call: b.top(), expect: {returns: 3}}
               - {call: b.pop(); b.pop(); b.push(8); b.push(9); a.top(), expect: {returns: 3}}
-              - {call: a.size(), expect: {returns: 3}}
               - {call: a.pop(); a.top(), expect: {returns: 2}}
               - {call: a.pop(); a.pop(); a.push(5); b.pop(); b.top(), expect: {returns: 8}}
               - {call: b.pop(); b.top(), expect: {returns: 1}}
           - steps:
               - call: Stack<int> a, b, none; a.push(1); b.push(7); b.push(8); b.push(9);
-              - {call: b = a; b.size(), expect: {returns: 1}}
+              - {call: b = a; b.size() == a.size(), expect: {returns: true}}
               - {call: b.top(), expect: {returns: 1}}
-              - {call: b = none; b.size(), expect: {returns: 0}}
-              - {call: bool(b.empty()), expect: {returns: true}}
+              - {call: b = none; b.size() == none.size(), expect: {returns: true}}
+              - {call: b.empty() == none.empty(), expect: {returns: true}}
               - {call: b.push(4); b.top(), expect: {returns: 4}}
           - steps:
-              - call: Stack<int> a; a.push(11); a.push(12); a.push(13); Stack<int> &same = a;
-              - {call: a = same; a.size(), expect: {returns: 3}}
+              - call: Stack<int> a; a.push(11); a.push(12); a.push(13); auto before = a.size();
+              - {call: a = a; a.size() == before, expect: {returns: true}}
               - {call: a.top(), expect: {returns: 13}}
               - {call: a.pop(); a.top(), expect: {returns: 12}}
               - {call: a.pop(); a.top(), expect: {returns: 11}}
@@ -139,8 +138,7 @@ tasks:
               Stack<std::string> a, b;
               for (int i = 0; i < 300; i++) a.push(std::to_string(i));
               b = a;
-              Stack<std::string> &same = b;
-              b = same;
+              b = b;
               for (int i = 300; i < 1000; i++) b.push(std::to_string(i));
               int wrong_items = 0;
               for (int i = 999; i >= 0; i--, b.pop()) wrong_items += b.top() != std::to_string(i);
@@ -159,13 +157,16 @@ tasks:
               for (int i = 0; i < 300; i++, s.pop()) seen = s.top();
               for (int i = 0; i < 5; i++) s.push(item);
               Stack<int> numbers;
-              try { numbers.pop(); } catch (...) {}
-              try { numbers.top(); } catch (...) {}
-              numbers.push(1);
-              numbers.pop();
-              try { numbers.top(); } catch (...) {}
-              try { numbers.pop(); } catch (...) {}
               for (int i = 0; i < 2100; i++) numbers.push(i);
+            expect: {memory: clean}
+          - call: |
+              Stack<int> a, b;
+              try { a.top(); } catch (...) {}
+              try { a.pop(); } catch (...) {}
+              b.push(1);
+              b.pop();
+              try { b.top(); } catch (...) {}
+              try { b.pop(); } catch (...) {}
             expect: {memory: clean}
           - call: |
               const std::string item(40, 'x');
@@ -178,13 +179,13 @@ tasks:
               b = a;
               for (int i = 0; i < 100; i++) b.push(item);
               b = a;
-              Stack<std::string> &same = a;
-              a = same;
               copy = none;
               copy.push(item);
               std::string seen;
-              for (int i = 0; i < 30 && !a.empty(); i++, a.pop()) seen = a.top();
+              for (int i = 0; i < 30; i++, a.pop()) seen = a.top();
               seen = b.top();
+              b = b;
+              b.push(item);
             expect: {memory: clean}
 
       growth:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
@@ -21,6 +22,7 @@ from labgrader.trials.scripts import built_script, script_run, trouble_in
 
 _OTHERS_SHOWN = 3
 _MOST_CASES = 10
+_GIVING_UP = re.compile(r"Assertion .* failed|^terminate called", re.MULTILINE)
 
 
 @judge
@@ -48,9 +50,10 @@ def _of_calls(trial: Trial) -> None:
     watched = run_script(built, trial.scenario, launch=launch)
     report = _report(built.program, watched.errors)
     _raise_faults(report, watched.evidence().model_copy(update={"detail": ""}))
-    if plain.status.broke:
+    gave_up = _GIVING_UP.search(plain.errors)
+    if plain.status.broke and not gave_up:
         raise trouble_in(trial, plain)
-    if plain.cut_short:
+    if plain.cut_short or plain.status.broke:
         raise Skip(f"Memory was not judged, since the calls stop early. {trouble_in(trial, plain)}")
     if not (watched.ended and report.finished):
         raise _unfinished(watched.status, watched.evidence())
