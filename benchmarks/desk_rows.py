@@ -19,13 +19,13 @@ from labgrader.gradebook.actions import Mark
 from labgrader.gradebook.manifest import ClassRun, Owner
 from labgrader.results import CheckResult, Kind, Result, Source, Verdict
 
-_SMALL, _LARGE = 20, 2000
+_SMALL = 20
 _TIMED = 9  # decisions in each class
 
 
-def marking(scratch: Path) -> Iterator[Row]:
-    base, cost = (_decision(_half_marked(scratch / f"desk-{n}", n)) for n in (_SMALL, _LARGE))
-    work = f"A decision at the desk and the next case, in a class of {_LARGE:,}, half marked"
+def marking(scratch: Path, size: int) -> Iterator[Row]:
+    base, cost = (_decision(_half_marked(scratch / f"desk-{n}", n)) for n in (_SMALL, size))
+    work = f"A decision at the desk and the next case, in a class of {size:,}, half marked"
     yield at_most(work, cost, f"a class of {_SMALL}", base, 2)
 
 

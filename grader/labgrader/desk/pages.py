@@ -64,26 +64,30 @@ def home() -> str:
     overview, share = desk.worklist.overview(), assistant.share
     links = {label_of(name): address(name) for name in desk.worklist.names.values()}
     absent = {s.model_dump_json(): address(name) for name, s in desk.folder.run.absent.items()}
+    choices = desk.worklist.choices()
     if not share.hide_names:
         shown, pairs = overview, similar_pairs(desk.folder)
     else:
         rows = tuple(mask_of(row.name).row(row) for row in overview.rows)
         shown, pairs = Overview(overview.title, rows), None
+        choices["group"] = [share.group] if share.group else []  # a group names its hand-in
     return render(
         "home.html",
         **html.class_values(shown, links, pairs),
         to_check="?check=",
         assistant=assistant,
         progress=desk.worklist.progress(share),
-        choices=desk.worklist.choices(),
-        shares=_shares(overview, share.fails),
+        choices=choices,
+        shares=_shares(overview, choices, share.fails),
         page_of=lambda student: absent.get(student.model_dump_json(), ""),
         key_of=key_of,
         trouble=desk.refresher.trouble,
     )
 
 
-def _shares(overview: Overview, fails: bool) -> dict[str, dict[str, tuple[int, int]]]:
+def _shares(
+    overview: Overview, choices: dict[str, list[str]], fails: bool
+) -> dict[str, dict[str, tuple[int, int]]]:
     """For each check, section and group that has any work: the cases left, and those decided."""
     left: Counter[tuple[str, str]] = Counter()
     decided: Counter[tuple[str, str]] = Counter()
@@ -101,7 +105,7 @@ def _shares(overview: Overview, fails: bool) -> dict[str, dict[str, tuple[int, i
             for name in names
             if left[part, name] or decided[part, name]
         }
-        for part, names in current_desk().worklist.choices().items()
+        for part, names in choices.items()
     }
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 
-from flask import abort, current_app, request
+from flask import abort, current_app, g, request
 from pydantic import StringConstraints
 
 from labgrader.desk.refresher import Refresher
@@ -50,9 +50,12 @@ def current_desk() -> Desk:
 
 
 def current_assistant() -> Assistant:
-    with suppress(KeyError, ValueError):
-        return Assistant.model_validate_json(urlsafe_b64decode(request.cookies[COOKIE]))
-    return current_desk().default
+    if "assistant" not in g:
+        g.assistant = current_desk().default
+        with suppress(KeyError, ValueError):
+            g.assistant = Assistant.model_validate_json(urlsafe_b64decode(request.cookies[COOKIE]))
+    assistant: Assistant = g.assistant
+    return assistant
 
 
 def name_of(key: str) -> str:

@@ -120,11 +120,16 @@ def by_label(checks: Iterable[CheckResult]) -> defaultdict[str, list[CheckResult
 
 def open_cases(checks: Iterable[CheckResult]) -> list[list[CheckResult]]:
     """The checks that wait for a person, with those that one cause holds as one case."""
-    cases: dict[tuple[bool, str], list[CheckResult]] = {}
+    return by_cause(check for check in checks if check.is_pending)
+
+
+def by_cause(checks: Iterable[CheckResult]) -> list[list[CheckResult]]:
+    """Each check by itself, but those that one cause has held, and were decided alike, together."""
+    cases: dict[object, list[CheckResult]] = {}
     for check in checks:
-        if check.is_pending:
-            shared = is_shared(check)
-            cases.setdefault((shared, cause_of(check) if shared else check.id), []).append(check)
+        why = check.override.why if check.override and not check.is_pending else ""
+        key = (cause_of(check), why) if check.held or is_shared(check) else check.id
+        cases.setdefault(key, []).append(check)
     return list(cases.values())
 
 

@@ -16,12 +16,13 @@ from labgrader.reports.html.listings import Listings
 from labgrader.reports.overview import Cell, Row
 from labgrader.reports.rewriting import rewritten
 from labgrader.reports.sums import terms
-from labgrader.results import FORMAT, QUESTION, CheckResult, Kind, Result, Verdict
+from labgrader.results import FORMAT, QUESTION, CheckResult, Kind, Result, Source, Verdict
 from labgrader.text import decode_file, plural
 
 # The folders of an absolute path; the file's own name may stay.
 _FOLDERS = re.compile(r"(?<![\w./…<])/[A-Za-z][\w.+@~-]{2,}/(?:[\w.+@~-]+/)*")
 _STORED = re.compile(r'<script type="application/json" id="result">(.*?)</script>', re.DOTALL)
+_DATA_KEPT = 10_000  # characters of one file
 _INPUTS = ("sent", "args", "files")  # of evidence: the lab made them, and a replay needs them
 
 
@@ -99,17 +100,19 @@ def for_student(result: Result, places: Iterable[str]) -> Result:
         submission="your hand-in",
         seed=result.seed,
         checks=tuple(rewritten(_as_decided(check), scrub, _INPUTS) for check in checks),
-        sources=tuple(
-            source.model_copy(update={"passed_over": ()})
-            for source in result.sources
-            if source.task in tasks
-        ),
+        sources=tuple(_lighter(source) for source in result.sources if source.task in tasks),
         comments=tuple(comment.model_copy(update={"who": ""}) for comment in result.comments),
         completion=result.completion,
         deadline_note=result.deadline_note,
         attempt=result.attempt,
         attempts=result.attempts,
     )
+
+
+def _lighter(source: Source) -> Source:
+    """Without large data files: the student has them, and a class's pages go in one upload."""
+    project = {path: data for path, data in source.project.items() if len(data) <= _DATA_KEPT}
+    return source.model_copy(update={"passed_over": (), "project": project})
 
 
 def _as_decided(check: CheckResult) -> CheckResult:
@@ -127,6 +130,6 @@ def _as_decided(check: CheckResult) -> CheckResult:
         update |= {"summary": "", "evidence": None, "parts": ()}
         if lost and check.evidence:  # the run shows what cost the points
             update["evidence"] = check.evidence.model_copy(update={"detail": ""})
-        if lost and made.computed is Verdict.FAIL:
+        if lost and (made.computed is Verdict.FAIL or check.held):
             update |= {"summary": check.summary, "evidence": check.evidence, "parts": check.parts}
     return check.model_copy(update=update)

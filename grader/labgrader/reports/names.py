@@ -12,6 +12,7 @@ from labgrader.results import Result, Student
 
 _BLANK = "▒▒▒"
 _SHORTEST = 3  # a shorter word is too often a variable
+_SHORTEST_NUMBER = 5  # and a shorter id a constant
 
 
 class NameMask:
@@ -24,21 +25,23 @@ class NameMask:
         # One name alone counts only as it is spelt, or Max would take every max() with him.
         single = {word for student in students for word in re.findall(r"\w+", student.name)}
         self._words = [
-            pattern.format(re.escape(word))
-            for words, pattern in ((whole, "(?i:{})"), (single, "{}"))
+            (word, flags)
+            for words, flags in ((whole, "i"), (single, ""))
             for word in sorted(words, key=len, reverse=True)
-            if len(word) >= _SHORTEST and not (word.isdigit() and len(word) < 5)
+            if len(word) >= (_SHORTEST_NUMBER if word.isdigit() else _SHORTEST)
         ]
 
     def text(self, text: str) -> str:
-        if not (self._words and text):
+        lower = text.lower()
+        found = [f"(?{flags}:{re.escape(w)})" for w, flags in self._words if w.lower() in lower]
+        if not found:
             return text
-        return re.sub(rf"(?<![^\W_])(?:{'|'.join(self._words)})(?![^\W_])", _BLANK, text)
+        return re.sub(rf"(?<![^\W_])(?:{'|'.join(found)})(?![^\W_])", _BLANK, text)
 
     def result(self, result: Result) -> Result:
         """Its notes go too, since they name partners."""
         bare = {"submission": self.alias, "students": (), "notes": (), "origin": None}
-        masked = rewritten(result, self.text, keep=("who", "title", "levels", "files"))
+        masked = rewritten(result, self.text, keep=("who", "title", "levels", "files", "project"))
         sources = tuple(
             masked_source.model_copy(update={"files": self._files(source.files)})
             for source, masked_source in zip(result.sources, masked.sources, strict=True)

@@ -123,7 +123,11 @@ def turn_lines(
     turn: Turn, mode: str, most: int | None = None, marked: bool = False
 ) -> Iterator[Text]:
     """An input and at most `most` lines of the reply. A marked turn shows without colour too."""
-    if turn.sent is not None:
+    if turn.sent is not None and mode != "terminal" and "\n" in turn.sent.strip():
+        first, *rest = turn.sent.strip().split("\n")
+        yield from turn_lines(Turn(sent=first.rstrip()), mode, marked=marked)
+        yield from (Text.assemble(("... ", "dim"), (line, "bold cyan")) for line in rest)
+    elif turn.sent is not None:
         mark = ("   <-- look here" if marked else "", "bold red")
         yield Text.assemble(
             (_PROMPTS.get(mode, "given: "), "dim"), (shown_input(turn.sent), "bold cyan"), mark
