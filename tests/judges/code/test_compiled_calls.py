@@ -84,6 +84,7 @@ def test_cpp_values_exceptions_and_errors(grade):
         {"box.h": "template <class T> struct B { T get(); }; using Box = B<int>;", "box.cpp": '#include "box.h"\ntemplate <class T> T B<T>::get() { return 1; }'},
         {"box.h": 'template <class T> struct B { T get(); }; using Box = B<int>;\n#include "box.tpp"', "box.tpp": "template <class T> T B<T>::get() { return 1; }"},
         {"box.h": 'struct Box { size_t get() { return std::string("a").size(); } };'},
+        {"box.h": 'struct Box {\nint get() { if (0) throw std::out_of_range(""); return 1; }\nint unused() { return typo; }\n};'},
         {"box.cpp": "#include <iostream>\n#define int long long\nusing namespace std;\nstruct vector {}; struct Box { int get() { return 1; } };\nsigned main() {}"},
         {"box.cpp": "#include <iostream>\nstruct Box { Box() { std::ios::sync_with_stdio(false); } int get() { std::cout << 1; return 1; } } loud;\nint n = loud.get();"},
     ],

@@ -9,11 +9,14 @@ from typing import Any
 from ast_grep_py import SgNode, SgRoot
 
 from labgrader.languages.base import BuildContext, BuildFailed, Bundle, Language, Program
+from labgrader.languages.cpp.remedies import Recipe, named_by
 from labgrader.results import Evidence, Location
 from labgrader.spec.models import Task
 from labgrader.syntax.nodes import every
 
 _MOST_ROUNDS = 3
+_MOST_GAPS = 10
+_RUN_NOTHING = {"builds", "forbids", "uses"}
 _SIGN = "@labgrader-gap"
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? error: (.*)$", re.MULTILINE)
 _SYNTAX_ERROR = re.compile(r"^expected|expected$|^illegal start|^reached end|^stray|^missing term")
@@ -56,11 +59,11 @@ def build_with_gaps(language: Language, context: BuildContext) -> Program:
     try:
         return language.build(context)
     except BuildFailed as failure:
+        if language.lexer not in _BY_LEXER or not _only_calls(context.task):
+            raise
         first = latest = failure
     bundle = BundleWithGaps(**_fields_of(context.bundle), written=context.bundle)
-    for _ in range(
-        _MOST_ROUNDS if language.lexer in _BY_LEXER and _only_calls(context.task) else 0
-    ):
+    for _ in range(_MOST_ROUNDS):
         if latest.doubt or (mended := _with_gaps(bundle, latest.messages, language.lexer)) is None:
             break
         bundle = mended
@@ -70,6 +73,11 @@ def build_with_gaps(language: Language, context: BuildContext) -> Program:
             latest = failure
             continue
         program.flaw = first
+        places = (gap.evidence.location for gap in bundle.gaps if gap.evidence)
+        program.notes += [
+            f"{place.path}:{place.line} does not compile. The calls were made without its function."
+            for place in filter(None, places)
+        ]
         return program
     raise first
 
@@ -81,18 +89,21 @@ def _fields_of(bundle: Bundle) -> dict[str, Any]:
 def _only_calls(task: Task) -> bool:
     scenarios = [scenario for check in task.checks.values() for scenario in check.scenarios]
     others = [each for each in scenarios if not any(step.call for step in each.all_steps)]
-    judges = [set(step.expect) for each in others for step in each.all_steps or [each]]
-    only_read = all(names and names <= {"builds", "forbids", "uses"} for names in judges)
-    return only_read and len(others) < len(scenarios)
+    judges = {name for each in others for step in each.all_steps for name in step.expect}
+    run_nothing = judges <= _RUN_NOTHING and not any(each.brings_tests for each in others)
+    return run_nothing and len(others) < len(scenarios)
 
 
 def _with_gaps(bundle: BundleWithGaps, messages: str, lexer: str) -> BundleWithGaps | None:
-    """Without the bodies that these errors lie in. None if the first of them lies in none."""
+    """The bundle without the bodies that these errors lie in. None if there are no such."""
     kinds, gap = _BY_LEXER[lexer]
     mended = bundle
-    for path, line, said in _ERROR.findall(messages):
-        if path not in bundle.files or _SYNTAX_ERROR.search(said) or len(mended.gaps) > 9:
+    for error in _ERROR.finditer(messages):
+        path, line, said = error.groups()
+        if _SYNTAX_ERROR.search(said) or len(mended.gaps) == _MOST_GAPS:
             break
+        if path not in bundle.files or named_by(error[0], "", Recipe()).supplied:
+            continue  # a missing include is added once the rest compiles
         text = mended.text(path)
         functions = every(SgRoot(text, lexer).root(), *kinds)
         body = next(filter(None, (_body_at(each, int(line) - 1) for each in functions)), None)
@@ -101,8 +112,8 @@ def _with_gaps(bundle: BundleWithGaps, messages: str, lexer: str) -> BundleWithG
         stand_in = gap.replace("NUMBER", str(len(mended.gaps))) + "\n" * text[body].count("\n")
         files = {**mended.files, path: (text[: body.start] + stand_in + text[body.stop :]).encode()}
         evidence = Evidence(location=bundle.location(path, int(line)))
-        error = BuildFailed(said.partition(" [with ")[0], "does not compile", evidence)
-        mended = replace(mended, files=files, gaps=(*mended.gaps, error))
+        failure = BuildFailed(said.partition(" [with ")[0], "does not compile", evidence)
+        mended = replace(mended, files=files, gaps=(*mended.gaps, failure))
     return None if mended is bundle else mended
 
 

@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -47,13 +48,14 @@ public final class Reports {
         for (Class<?> kind = cause.getClass(); kind != Object.class; kind = kind.getSuperclass()) {
             text.append(kind.getName().replace('$', '.')).append('|');
         }
-        text.append(": ").append(cause.getMessage() == null ? "" : cause.getMessage().replace('\n', ' '));
+        text.append(": ").append(Objects.toString(cause.getMessage(), "").replace('\n', ' '));
         report(expected ? "raised" : "failed", text);
     }
 
     private static void report(String word, CharSequence text) {
         System.out.flush();
-        out.print(new StringBuilder("\n").append(mark).append(' ').append(word).append(' ').append(text).append('\n'));
+        StringBuilder line = new StringBuilder("\n").append(mark).append(' ').append(word);
+        out.print(line.append(' ').append(text).append('\n'));
     }
 
     private static void write(Object value, StringBuilder text) {
@@ -90,7 +92,8 @@ public final class Reports {
             }
             text.append(']');
         } else {
-            quote(String.valueOf(value.toString()).replaceAll("@[0-9a-f]{4,8}$", ""), text.append("other("));
+            String withoutHash = String.valueOf(value.toString()).replaceAll("@[0-9a-f]{4,8}$", "");
+            quote(withoutHash, text.append("other("));
             text.append(')');
         }
     }

@@ -76,7 +76,8 @@ struct Writer {
     template <class T> static If<std::is_enum<T>::value> write(T &value, Rank<9>) {
         any(static_cast<long long>(value));
     }
-    template <class T> static If<std::is_convertible<T &, const char *>::value && !std::is_class<T>::value>
+    template <class T>
+    static If<std::is_convertible<T &, const char *>::value && !std::is_class<T>::value>
     write(T &value, Rank<8>) {
         labgrader_string(value, std::is_array<T>::value ? sizeof value : ~0ul);
     }
@@ -84,36 +85,43 @@ struct Writer {
     write(T &value, Rank<8>, decltype(std::declval<T &>().data()) * = 0) {
         labgrader_text(value.data(), value.size());
     }
-    template <class T> static auto write(T &value, Rank<7>) -> decltype(void(value.has_value()), void(*value)) {
+    template <class T>
+    static auto write(T &value, Rank<7>) -> decltype(void(value.has_value()), void(*value)) {
         value.has_value() ? any(*value) : labgrader_sign("None");
     }
     template <class T> static auto write(T &value, Rank<6>, typename T::mapped_type * = 0)
         -> decltype(void(value.begin()->second)) {
         labgrader_sign("{");
-        for (auto &&entry : value) any(entry.first), labgrader_sign(":"), any(entry.second), labgrader_sign(",");
+        for (auto &&entry : value)
+            any(entry.first), labgrader_sign(":"), any(entry.second), labgrader_sign(",");
         labgrader_sign("}");
     }
     template <class T> static auto write(T &value, Rank<5>, typename T::key_type * = 0)
         -> decltype(void(value.begin() != value.end())) {
         items(value, "unordered([", "])");
     }
-    template <class T> static auto write(T &value, Rank<4>) -> decltype(void(value.begin() != value.end())) {
+    template <class T>
+    static auto write(T &value, Rank<4>) -> decltype(void(value.begin() != value.end())) {
         items(value, "[", "]");
     }
-    template <class T> static If<std::is_array<T>::value> write(T &value, Rank<4>) { items(value, "[", "]"); }
+    template <class T>
+    static If<std::is_array<T>::value> write(T &value, Rank<4>) { items(value, "[", "]"); }
     template <class T> static If<(sizeof(std::tuple_size<Bare<T>>) > 0)> write(T &value, Rank<3>) {
         labgrader_sign("(");
         parts<0>(value, Rank<1>());
         labgrader_sign(")");
     }
     /* An item of a vector<bool>. */
-    template <class T> static auto write(T &value, Rank<3>) -> decltype(value.flip(), void(bool(value))) {
+    template <class T>
+    static auto write(T &value, Rank<3>) -> decltype(value.flip(), void(bool(value))) {
         any(bool(value));
     }
-    template <class T> static auto write(T &value, Rank<2>) -> decltype(void(*value), void(value == nullptr)) {
+    template <class T>
+    static auto write(T &value, Rank<2>) -> decltype(void(*value), void(value == nullptr)) {
         labgrader_sign(value == nullptr ? "None" : "other('a pointer')");
     }
-    template <class T> static auto write(T &value, Rank<1>) -> decltype(void(begin_text() << value)) {
+    template <class T>
+    static auto write(T &value, Rank<1>) -> decltype(void(begin_text() << value)) {
         begin_text() << value;
         end_text();
     }
@@ -124,7 +132,8 @@ struct Writer {
         for (auto &&item : value) any(item), labgrader_sign(",");
         labgrader_sign(close);
     }
-    template <unsigned I, class T> static If<(I < std::tuple_size<Bare<T>>::value)> parts(T &value, Rank<1>) {
+    template <unsigned I, class T>
+    static If<(I < std::tuple_size<Bare<T>>::value)> parts(T &value, Rank<1>) {
         using std::get;
         any(get<I>(value)), labgrader_sign(",");
         parts<I + 1>(value, Rank<1>());

@@ -2,7 +2,7 @@
  *
  *   driver SCRIPT N         runs the script with that `n`
  *   driver SCRIPT - STEP    for each `n` that it reads, runs the script up to that step's end in a
- *                           process of its own, and prints its id and status
+ *                           process of its own, and prints its id and whether it got there
  *
  * It calls few of the library's functions, since a student's may have the same names.
  */
@@ -14,7 +14,7 @@
 
 #include "labgrader_calls.h"
 
-#define LABGRADER_CUT_SHORT 99
+#define LABGRADER_COUNTED 99
 
 static FILE *reports;
 static int step = -1, counted_step = -1;
@@ -42,7 +42,7 @@ void labgrader_step(void) {
 }
 
 void labgrader_returned(void) {
-    if (step == counted_step) _exit(LABGRADER_CUT_SHORT);
+    if (step == counted_step) _exit(LABGRADER_COUNTED);
     begin_report("returned");
     end_report();
 }
@@ -71,7 +71,8 @@ void labgrader_string(const char *text, unsigned long room) {
 void labgrader_plain(char kind, const void *value, unsigned long size) {
 #define AS(type) (*(type const *)value)
 #define WHOLE(sign) \
-    (size == 1 ? AS(sign char) : size == 2 ? AS(sign short) : size == 4 ? AS(sign int) : AS(sign long long))
+    (size == 1 ? AS(sign char) : size == 2 ? AS(sign short) : \
+     size == 4 ? AS(sign int) : AS(sign long long))
     if (kind == 'b') labgrader_sign(AS(char) ? "True" : "False");
     else if (kind == 'c') labgrader_text(&AS(char), 1);
     else if (kind == 's') labgrader_string(AS(char *), ~0ul);
@@ -79,7 +80,8 @@ void labgrader_plain(char kind, const void *value, unsigned long size) {
     else if (kind == 'i') fprintf(reports, "%lld", WHOLE(signed));
     else if (kind == 'u') fprintf(reports, "%llu", WHOLE(unsigned));
     else if (kind == 'f' && size == 4) fprintf(reports, "single(%.9g)", (double)AS(float));
-    else if (kind == 'f') fprintf(reports, "double(%.17g)", size == 8 ? AS(double) : (double)AS(long double));
+    else if (kind == 'f' && size == 8) fprintf(reports, "double(%.17g)", AS(double));
+    else if (kind == 'f') fprintf(reports, "double(%.17Lg)", AS(long double));
     else labgrader_sign("other('a struct')");
 }
 
@@ -117,7 +119,8 @@ static void count_each(labgrader_script script) {
             _exit(0);
         }
         waitpid(child, &status, 0);
-        fprintf(replies, "%d %d\n", (int)child, WIFEXITED(status) && WEXITSTATUS(status) == LABGRADER_CUT_SHORT);
+        int counted = WIFEXITED(status) && WEXITSTATUS(status) == LABGRADER_COUNTED;
+        fprintf(replies, "%d %d\n", (int)child, counted);
         fflush(replies);
     }
 }

@@ -33,7 +33,8 @@ void write_lineage(const std::type_info &type) {
         write_lineage(*reinterpret_cast<const OneBase &>(type).base);
     if (layout.find("__vmi_class") != std::string::npos) {
         const ManyBases &many = reinterpret_cast<const ManyBases &>(type);
-        for (auto *base = many.bases; base < many.bases + many.count; base++) write_lineage(*base->type);
+        for (auto *base = many.bases; base < many.bases + many.count; base++)
+            write_lineage(*base->type);
     }
 }
 
@@ -55,7 +56,7 @@ std::ostringstream text;
 }
 
 void labgrader::raised(bool expected) {
-    if (expected && step == counted_step) _exit(LABGRADER_CUT_SHORT);
+    if (expected && step == counted_step) _exit(LABGRADER_COUNTED);
     const std::string said = message();
     begin_report(expected ? "raised" : "failed");
     write_lineage(*abi::__cxa_current_exception_type());
