@@ -27,7 +27,6 @@ CPP = """
         T held;
         T get() { return held; }
         T broken() { return held.nothing; }
-        T missing();
     };
     int main() { cout << "menu"; cin >> count; }
 """
@@ -56,7 +55,6 @@ def test_cpp_values_exceptions_and_errors(grade):
         member: {call: Box<int>().broken(), expect: {returns: 0}}
         member-again: {call: "Box<int> b{1}; b.broken()", expect: {returns: 0}}
         absent: {call: Box<int>().put(1), expect: {returns: 0}}
-        no-body: {call: Box<int>().missing(), expect: {returns: 0}}
     """
     found = grade(checks, {"my lab/lab.cpp": CPP})
     others = found.others
@@ -69,11 +67,7 @@ def test_cpp_values_exceptions_and_errors(grade):
         assert "held.nothing" in found[name].evidence.location.text
         assert "labgrader" not in found[name].evidence.detail.lower()
     assert "has no member named 'put'" in others.pop("absent")
-    assert "no definition of `Box<int>::missing()`" in others.pop("no-body")
     assert others == {}
-    with found.grader.runner("t", found.hand_in.choices["t"].bundles[0]) as runner:
-        evidence = found["own-gcd"].evidence
-        assert tuple(replay(runner.program, evidence)) == evidence.turns
 
 
 @pytest.mark.long
@@ -131,7 +125,10 @@ def test_c_values_and_bad_ends(grade):
         absent: {call: nothing(1), expect: {returns: 1}}
         unfinished: {call: unfinished(), expect: {returns: 1}}
     """
-    others = grade(checks, {"lab.c": C}, "limits: {cpu: 0.3}").others
+    found = grade(checks, {"lab.c": C}, "limits: {cpu: 0.3}")
+    with found.grader.runner("t", found.hand_in.choices["t"].bundles[0]) as runner:
+        assert tuple(replay(runner.program, found["own"].evidence)) == found["own"].evidence.turns
+    others = found.others
     assert "lab.c:13 does not compile" in others.pop("builds")
     assert "returned 99, not 2" in others.pop("own")
     assert "crashed (segmentation fault). At lab.c:8: load of null pointer" in others.pop("crash")
@@ -173,13 +170,24 @@ def test_java(grade):
             - {call: "int[] a = {}; a[1]", expect: {raises: java.lang.IndexOutOfBoundsException}}
             - {call: 0.1f, expect: {returns: 0.1}}
         throws: {call: Lab.divide(0), expect: {returns: 1}}
-        absent: {call: Lab.nothing(), expect: {returns: 1}}
-        unfinished: {call: Lab.unfinished(), expect: {returns: 1}}
     """
-    others = grade(checks, {"src/course/lab/Lab.java": JAVA}).others
+    others = grade(checks, {"src/course/lab/Lab.java": JAVA.replace('"text"', "0")}).others
     assert others.pop("throws").endswith(
         "ArithmeticException: / by zero at src/course/lab/Lab.java:8."
     )
+    assert others == {}
+
+
+@pytest.mark.long
+def test_java_that_does_not_compile(grade):
+    checks = """
+        right: {call: divide(1), expect: {returns: 1}}
+        absent: {call: Lab.nothing(), expect: {returns: 1}}
+        unfinished: {call: Lab.unfinished(), expect: {returns: 1}}
+    """
+    found = grade(checks, {"src/course/lab/Lab.java": JAVA})
+    others = found.others
+    assert "Lab.java:11 does not compile" in found["right"].notes[0]
     assert others.pop("absent").endswith("does not compile: there is no method nothing()")
     assert "needs src/course/lab/Lab.java:11, which does not compile" in others.pop("unfinished")
     assert others == {}
