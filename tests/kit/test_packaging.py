@@ -65,7 +65,7 @@ def test_a_wheel_grades_and_makes_the_kit_of_the_students_manual(
 ):
     labgrader = install(wheel)
     grades_a_class(labgrader, "wordgames", "--task", "wordchain")
-    manual = (ROOT / "docs/students.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("kit", "students"))
     blocks = re.findall(r"^```sh\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
     (making,) = (block for block in blocks if block.startswith("labgrader kit"))
     shell("sh", "-c", making, PATH=f"{labgrader.parent}:{os.environ['PATH']}")

@@ -1,8 +1,8 @@
-"""The files of a kit that students work on: skeletons, the course's code, data and answers."""
+"""The files of a kit that students see: skeletons, course code, data, tests and answers."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 from labgrader.errors import InputError
@@ -11,6 +11,7 @@ from labgrader.grading.lab import Lab, load_lab
 from labgrader.kit.files import Files, files_in, read, rendered
 from labgrader.kit.lab_copy import checks_of, withheld_paths
 from labgrader.languages.answer_files import ANSWERS, is_answer_file
+from labgrader.languages.java.sources import source_root
 from labgrader.spec.data import content_of
 from labgrader.spec.nodes import MapNode
 from labgrader.text import decode_file
@@ -22,6 +23,7 @@ def starter_files(lab: Lab, spec: MapNode) -> Files:
     withheld = withheld_paths(lab, spec)
     files = _skeletons(lab, withheld)
     files = _with_data(lab, spec, files | _provided(lab, spec, files, withheld))
+    files = {**dict(_tests(lab, spec)), **files}
     if (keys := _answer_keys(lab, spec)) and not any(map(is_answer_file, files)):
         files[ANSWERS] = rendered("answers.yaml", format=ANSWERS_FORMAT, keys=keys)
     return files
@@ -32,13 +34,31 @@ def _provided(lab: Lab, spec: MapNode, skeletons: Files, withheld: Collection[Pa
     files: Files = {}
     for task in spec["tasks"]:
         own = (name for name in skeletons if task in tasks_of_file(lab, PurePosixPath(name).name))
-        folder = PurePosixPath(next(own, "")).parent
+        main = next(own, "")
+        folder = PurePosixPath(main).parent
+        if main.endswith(".java"):
+            folder = PurePosixPath(source_root(main, decode_file(skeletons[main])))
         for path in lab.tasks[task].provided:
             given = files_in(path, withheld) if path.is_dir() else {path.name: read(path)}
             for name, content in given.items():
                 if files.setdefault(str(folder / name), content) != content:
                     files[str(folder / task / name)] = content
     return files
+
+
+def _tests(lab: Lab, spec: MapNode) -> Iterator[tuple[str, bytes]]:
+    """The visible tests and cases, under the names that feedback gives them."""
+    for scenario in (each for check in checks_of(lab, spec).values() for each in check.scenarios):
+        files = {name: file for suite in scenario.suite for name, file in suite.files.items()}
+        for case in scenario.cases:
+            if case.input.path and case.answer.path and case.name.endswith(case.input.path.name):
+                answer = PurePosixPath(case.name).with_name(case.answer.path.name)
+                files |= {case.name: case.input, str(answer): case.answer}
+        for name, file in files.items():
+            # A file that a task's `source` matches would be taken for the student's own.
+            is_outside = name.startswith(("/", "..")) or "/../" in name
+            if not is_outside and not tasks_of_file(lab, PurePosixPath(name).name):
+                yield name, content_of(file)
 
 
 def _skeletons(lab: Lab, withheld: Collection[Path]) -> Files:
