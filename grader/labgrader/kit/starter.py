@@ -48,6 +48,7 @@ def _provided(lab: Lab, spec: MapNode, skeletons: Files, withheld: Collection[Pa
 
 def _tests(lab: Lab, spec: MapNode) -> Iterator[tuple[str, bytes]]:
     """The visible tests and cases, under the names that feedback gives them."""
+    sources = [pattern for task in lab.tasks.values() for pattern in task.source]
     for scenario in (each for check in checks_of(lab, spec).values() for each in check.scenarios):
         files = {name: file for suite in scenario.suite for name, file in suite.files.items()}
         for case in scenario.cases:
@@ -57,7 +58,7 @@ def _tests(lab: Lab, spec: MapNode) -> Iterator[tuple[str, bytes]]:
         for name, file in files.items():
             # A file that a task's `source` matches would be taken for the student's own.
             is_outside = name.startswith(("/", "..")) or "/../" in name
-            if not is_outside and not tasks_of_file(lab, PurePosixPath(name).name):
+            if not is_outside and not any(map(PurePosixPath(name).match, sources)):
                 yield name, content_of(file)
 
 
