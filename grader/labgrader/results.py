@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from datetime import datetime
 from enum import Enum
@@ -13,7 +12,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, PlainSerializer, Val
 from pydantic import computed_field as computed
 
 from labgrader.errors import InputError
-from labgrader.text import decode_file, printable
+from labgrader.formats import read_stored
+from labgrader.text import printable
 
 FORMAT = 1
 HIDDEN_CHECK = "a hidden check"  # what students read in place of its name
@@ -285,17 +285,11 @@ def read_result(path: Path) -> Result:
 
 def read_record(path: Path, kind: type[R], newest: int) -> R:
     """Open a stored record of a format up to `newest`, or say what is wrong with the file."""
-    try:
-        stored = json.loads(decode_file(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from error
-    version = stored.get("format") if isinstance(stored, dict) else None
-    if not isinstance(version, int):
-        raise InputError(f"{path}: not written by labgrader (it has no `format` number)")
-    if version > newest:
-        raise InputError(f"{path}: format {version} needs a newer labgrader (this reads {newest})")
+    return validated(path, kind, read_stored(path, newest))
+
+
+def validated(path: Path, kind: type[R], stored: object) -> R:
+    """A stored file's content as a record. Raises InputError with the first thing wrong."""
     try:
         return kind.model_validate(stored)
     except ValidationError as error:

@@ -67,7 +67,7 @@ def test_deadlines_extensions_and_penalties(make, take):
 
 
 @pytest.mark.parametrize("state", ["edited", "detached"])
-def test_a_clone_that_somebody_prepared_is_graded_as_it_lies(make, take, state):
+def test_a_clone_that_somebody_prepared_is_graded_by_its_working_tree(make, take, state):
     path = make.repo("class/s", *COMMITS)
     if state == "edited":
         (path / "a.cpp").write_text("1")
@@ -75,7 +75,7 @@ def test_a_clone_that_somebody_prepared_is_graded_as_it_lies(make, take, state):
         make.git(path, "switch", "--detach", "HEAD~3")
     content, notes, _ = take()
     assert content == "1"
-    assert "as they lie" in notes
+    assert "working tree" in notes
     assert take(deadline=march(9))[0] == "3"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -140,8 +141,8 @@ class Gatherer:
         """The roster; or if the last run's has gone since, the folder's copy of it."""
         copy = roster_copy(self._folder, path)
         was_used = self._before and self._before.settings.moved_to(self._folder.path.resolve())
-        if path and was_used and was_used.roster == path and not Path(path).exists():
-            self._notices.append(f"{path} is gone, so the copy {copy} was used.")
+        if path and was_used and was_used.roster == path and not os.access(path, os.R_OK):
+            self._notices.append(f"{path} is gone or closed to you, so the copy {copy} was used.")
             return copy
         return Path(path) if path else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def replaced(earlier: Collection[Decision]) -> list[str]:
 def publish_and_tell(folder: ClassFolder, names: Sequence[str], lines: Sequence[str]) -> None:
     """Print `lines`, publish, and print what has become of these submissions' grades."""
     click.echo(printable("\n".join(lines)))
-    publisher = Publisher(folder)
+    publisher = Publisher(folder, os.cpu_count() or 1)
     rows = publisher.publish().rows
     changes = [change for change in publisher.untold if change.name in names]
     grades = (grade_line(row) for row in rows if row.name == names[0])

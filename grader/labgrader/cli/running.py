@@ -18,7 +18,7 @@ from labgrader.gradebook.manifest import RunSettings
 from labgrader.gradebook.telling import Finished, closing
 from labgrader.grading.lab import Lab, load_lab
 from labgrader.intake import parse_deadline, parse_extension
-from labgrader.intake.dates import write_extension
+from labgrader.intake.dates import write_extension, zone_name
 from labgrader.text import printable
 
 PATH = click.Path(path_type=Path)
@@ -110,7 +110,7 @@ def with_options(settings: RunSettings, **given: Any) -> RunSettings:
     due = settings.due
     if "deadline" in update:
         due = parse_deadline(update["deadline"], due)
-        update |= {"deadline": due, "zone": getattr(due.tzinfo, "key", "") or ""}
+        update |= {"deadline": due, "zone": zone_name(due)}
     update["extensions"] = settings.extensions | _extensions(given["extensions"], due)
     return settings.model_copy(update=update)
 

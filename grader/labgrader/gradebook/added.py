@@ -11,12 +11,11 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from labgrader.errors import InputError
-from labgrader.formats import read_stored
-from labgrader.gradebook.files import FORMAT, validated, writing
+from labgrader.gradebook.files import FORMAT, writing
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.gradebook.manifest import Owner
 from labgrader.intake.names import is_clutter
-from labgrader.results import Record
+from labgrader.results import Record, read_record
 
 
 class Filing(Record):
@@ -48,7 +47,7 @@ class AddedFolder:
 
     def read(self) -> Addition:
         try:
-            return validated(self.record, Addition, read_stored(self.record, FORMAT))
+            return read_record(self.record, Addition, FORMAT)
         except InputError as error:
             raise InputError(
                 f"{error}. Restore it, or move {self.path} away and `add` its files again."

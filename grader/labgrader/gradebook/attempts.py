@@ -87,10 +87,9 @@ def _regraded(old: Result, new: Result) -> Result:
 
 def _is_same(old: Result, new: Result) -> bool:
     then, now = receipt_of(old), receipt_of(new)
-    if old.receipt is None:  # format 1 hashed other files, so the texts are compared
-        texts, later = _texts(old), _texts(new)
-        common = texts.keys() & later.keys()
-        return bool(common) == bool(texts) and all(texts[path] == later[path] for path in common)
+    if old.receipt is None:  # it has only the hash that format 1 had
+        hashes = ({source.task: source.sha256 for source in each.sources} for each in (old, new))
+        return same_code(*hashes)
     if then.upload != now.upload and now.marked_late != then.marked_late:
         return False  # the same files, sent again after the deadline
     code = code_of(old)
@@ -104,8 +103,8 @@ def _is_same(old: Result, new: Result) -> bool:
     return same_code(code, code_of(new))
 
 
-def _texts(result: Result) -> dict[tuple[str, str], str]:
-    return {(s.task, path): text for s in result.sources for path, text in s.files.items()}
+def _texts(result: Result) -> dict[str, str]:
+    return {path: text for source in result.sources for path, text in source.files.items()}
 
 
 def best(attempts: Sequence[Result], rulings: Standing) -> Result:
@@ -160,7 +159,7 @@ def differences(old: Result, new: Result) -> Iterator[str]:
         if was and not check.hidden and (was.verdict, was.points) != (check.verdict, check.points):
             before, after = (f"{c.verdict.value} ({number(c.points)})" for c in (was, check))
             yield f"{check.id} went from {before} to {after}."
-    texts, later = ({path: text for (_, path), text in _texts(r).items()} for r in (old, new))
+    texts, later = _texts(old), _texts(new)
     for path in sorted(texts.keys() | later.keys()):
         if path not in texts or path not in later:
             yield f"{path} is {'new' if path in later else 'gone'}."

@@ -23,7 +23,7 @@ from labgrader.gradebook.standing import Standing, code_of
 from labgrader.intake.names import some
 from labgrader.reports.csv_grades import as_text, to_csv
 from labgrader.reports.overview import Row, lateness
-from labgrader.results import Result
+from labgrader.results import QUESTION, Result
 
 NOTHING = "no hand-in"
 DECISION = "a decision"
@@ -40,12 +40,15 @@ class Basis:
     checks: str  # what the grader gave: ID=VERDICT:POINTS, parted by spaces
     decisions: dict[str, str]  # by id, what was decided and by whom
     late: str
+    reopened: bool = False  # a decision holds the grade, since it no longer fits
 
     @classmethod
     def of(cls, row: Row, computed: Result, attempts: int, rulings: Standing) -> Basis:
         last = (made[-1] for made in rulings.values())
+        asked = {QUESTION + case for case in rulings}
         return cls(
             grade=row.grade or row.status,
+            reopened=any(c.is_pending and (c.stale or c.id in asked) for c in row.cells),
             attempt=computed.attempt,
             attempts=attempts,
             code=digest(code_of(computed))[:12],
@@ -77,6 +80,8 @@ class Basis:
             yield f"{DECISION} that no longer stands ({some(gone, 2)})"
         if self.late != old.late:
             yield f"lateness ({self.late})"
+        if self.reopened and not old.reopened:
+            yield "an earlier decision no longer fits"
 
 
 @dataclass(frozen=True)

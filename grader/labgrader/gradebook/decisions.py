@@ -18,9 +18,9 @@ from pydantic import AwareDatetime, Field
 from labgrader.errors import InputError
 from labgrader.formats import read_stored
 from labgrader.gradebook.actions import Action, Mark, Reset
-from labgrader.gradebook.files import FORMAT, validated
+from labgrader.gradebook.files import FORMAT
 from labgrader.gradebook.sharing import SharedFolder
-from labgrader.results import Points, Record, Text, Verdict
+from labgrader.results import Points, Record, Text, Verdict, validated
 
 _REMEDY = (
     "No grade can be given without it. Have its owner make it readable, restore it from a copy, "

@@ -10,10 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from labgrader.errors import GraderError, InputError
-from labgrader.results import R
 
 FORMAT = 2
 
@@ -86,13 +83,3 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         fault = InputError if isinstance(error, PermissionError) else GraderError
         raise fault(f"{path}: cannot be written: {error.strerror}") from error
-
-
-def validated(path: Path, kind: type[R], stored: object) -> R:
-    """A stored file's content as a record. Raises InputError with the first thing wrong."""
-    try:
-        return kind.model_validate(stored)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"])
-        raise InputError(f"{path}: {place}: {first['msg']}") from error

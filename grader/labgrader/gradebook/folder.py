@@ -27,14 +27,14 @@ from labgrader.formats import read_stored
 from labgrader.gradebook import attempts, upgrade
 from labgrader.gradebook.actions import GRADE
 from labgrader.gradebook.decisions import Decision, DecisionLog
-from labgrader.gradebook.files import FORMAT, digest, file_stems, on_disk, signature, validated
+from labgrader.gradebook.files import FORMAT, digest, file_stems, on_disk, signature
 from labgrader.gradebook.joining import joined
 from labgrader.gradebook.manifest import ClassRun
 from labgrader.gradebook.sharing import SharedFolder
 from labgrader.gradebook.standing import Standing, code_of, standing
 from labgrader.intake.directory import Directory
 from labgrader.reports.html import page_path
-from labgrader.results import Result, read_result
+from labgrader.results import Result, read_record, read_result
 from labgrader.text import decode_file, printable
 
 
@@ -71,7 +71,7 @@ class ClassFolder:
             ) from error
 
     def _read_run(self, path: Path) -> ClassRun:
-        run = validated(path, ClassRun, read_stored(path, FORMAT))
+        run = read_record(path, ClassRun, FORMAT)
         return upgrade.upgraded(run, self.path) if run.format < FORMAT else run
 
     def reread(self) -> None:

@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
 
 from pydantic import StringConstraints
 
 from labgrader.gradebook.files import FORMAT
+from labgrader.intake.dates import zone_named
 from labgrader.results import CheckResult, Record, Student, Text
 
 _Stem = Annotated[str, StringConstraints(pattern=r"^[^./\\\x00][^/\\\x00]*$")]
@@ -40,7 +40,7 @@ class RunSettings(Record):
     def due(self) -> datetime | None:
         """The deadline in its own zone, so that days can be added to it."""
         if self.deadline and self.zone:
-            return self.deadline.astimezone(ZoneInfo(self.zone))
+            return self.deadline.astimezone(zone_named(self.zone))
         return self.deadline
 
     def moved_to(self, home: Path) -> RunSettings:

@@ -163,6 +163,25 @@ def save(
     """
     if name not in folder.run.submissions:
         raise GraderError(f"{folder.path}: {name} is not part of this run")
+    kept = list(results)
+    if kept[1:] or not _is_stored(folder, name, kept[0]):
+        kept = _merged(folder, name, results, ways)
+    with writing(folder.journal), folder.journal.open("a", encoding="utf-8") as journal:
+        journal.write(folder.stems[name] + "\n")
+    return kept
+
+
+def _is_stored(folder: ClassFolder, name: str, result: Result) -> bool:
+    """Whether this is the only attempt, and unchanged: the usual case when a class is regraded."""
+    try:
+        return folder.result_path(name).read_bytes() == result.to_json().encode()
+    except OSError:
+        return False
+
+
+def _merged(
+    folder: ClassFolder, name: str, results: Sequence[Result], ways: Collection[str]
+) -> list[Result]:
     before = stored_attempts(folder, name)
     kept = [each for each in before if any(way in ways for way in upgrade.receipt_of(each).ways)]
     unread = _attempt_files(folder, name).keys() - {each.attempt for each in before}
@@ -174,8 +193,6 @@ def save(
         if number not in {*unread, *(each.attempt for each in kept[:-1])}:
             with writing(path):
                 path.unlink()
-    with writing(folder.journal), folder.journal.open("a", encoding="utf-8") as journal:
-        journal.write(folder.stems[name] + "\n")
     return kept
 
 

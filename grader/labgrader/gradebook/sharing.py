@@ -33,7 +33,8 @@ class SharedFolder:
             SharedFolder(self.path.parent).create()
         self.path.mkdir(exist_ok=True)
         if self.path.parent.stat().st_mode & _TEAM_FOLDER == _TEAM_FOLDER:
-            SharedFolder(self.path.parent).share(self.path)
+            with suppress(OSError):
+                self.path.chmod(stat.S_IMODE(self.path.stat().st_mode) | stat.S_IRWXG)
 
     def make_folder(self, folder: Path) -> None:
         if not folder.is_dir():

@@ -14,6 +14,7 @@ from labgrader.text import plural
 if TYPE_CHECKING:
     from dateutil.parser import parser
 
+_LOCAL = "local"
 _ADVICE = "write it as 2026-03-01 17:00"
 _TIME = re.compile(
     r"(?:T|[\s,]+(?:at |kl\.? ?)?)(?P<hour>\d{1,2})"
@@ -74,11 +75,22 @@ def in_zone(moment: datetime, like: datetime | None = None) -> datetime:
 
     try:
         return moment.replace(tzinfo=get_localzone())
-    except (LookupError, ValueError) as error:
-        raise InputError(
-            f"This machine's time zone has no name ({error}). "
-            "Write the zone after the time, such as Europe/Stockholm."
-        ) from error
+    except (LookupError, ValueError):  # TZ holds rules and no name, such as CET-1CEST
+        return moment.replace(tzinfo=zone_named(_LOCAL))
+
+
+def zone_name(moment: datetime) -> str:
+    """What `zone_named` takes to give this moment's zone; empty for a fixed offset."""
+    zone = moment.tzinfo
+    return "" if isinstance(zone, timezone) else getattr(zone, "key", _LOCAL)
+
+
+def zone_named(name: str) -> tzinfo:
+    if name != _LOCAL:
+        return ZoneInfo(name)
+    from dateutil.tz import tzlocal
+
+    return tzlocal()
 
 
 def after(start: datetime, extension: timedelta | datetime) -> datetime:

@@ -39,7 +39,7 @@ _NO_EFFECT = "The late penalty has no effect without a deadline."
 def one_submission(
     path: Path, *, hand_in_message: str | None = None, expected: Sequence[str] = ()
 ) -> Submission:
-    """A folder as it lies, a file or an archive. A bare repository is taken at its hand-in commit.
+    """A folder, a file or an archive. Only a bare repository is taken at its hand-in commit.
 
     `expected` holds the lab's file names or globs, which tell what archives are worth unpacking.
     """
@@ -210,7 +210,7 @@ def _choose(hand_in: DownloadEntry, rule: Rule) -> CommitChoice | None:
     except Refused as refusal:
         if clone.work is None or rule.deadline:
             raise
-        return CommitChoice(None, (f"Graded the files as they lie: {refusal}.",))
+        return CommitChoice(None, (f"Graded the working tree: {refusal}.",))
 
 
 def _with_unique_names(hand_ins: list[DownloadEntry]) -> list[DownloadEntry]:

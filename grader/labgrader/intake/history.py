@@ -43,7 +43,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class CommitChoice:
-    commit: Commit | None  # None: the files as they lie
+    commit: Commit | None  # None: the working tree
     notes: tuple[str, ...]
     newest: datetime | None = None  # of all its commits, where there is a deadline
 
@@ -99,7 +99,7 @@ def choose(repository: Repository, work: Folder | None, rule: Rule) -> CommitCho
     if tip is None:
         if work is None:
             raise Refused("its git repository has no commits")
-        return _as_it_lies("the repository has no commits")
+        return _working_tree("the repository has no commits")
     head = read_commit(repository, tip)
     choice = _choose_from(head, repository, work, rule)
     fetched = repository.refs.get(f"refs/remotes/origin/{repository.branch}", tip)
@@ -114,14 +114,14 @@ def _choose_from(
 ) -> CommitChoice:
     if work is not None and rule.deadline is None:
         if repository.detached:
-            return _as_it_lies(f"HEAD is detached at {head}")
+            return _working_tree(f"HEAD is detached at {head}")
         if changed := _uncommitted(_files(repository, head), work, rule.expected):
-            return _as_it_lies(f"{some(changed)} changed after the last commit, {head}")
+            return _working_tree(f"{some(changed)} changed after the last commit, {head}")
     commits = history(repository, [head.sha]) if rule.message or rule.deadline else [head]
     marked = _hand_ins(repository, commits, rule.message)
     taken, why = _pick(head, commits, marked, rule)
     if work is not None and rule.deadline is None and not marked:
-        return _as_it_lies(f"HEAD is {head}{_none_named(rule)}")
+        return _working_tree(f"HEAD is {head}{_none_named(rule)}")
     notes = [f"Graded commit {taken}: {why}."]
     if marked and marked[0] != taken:
         notes.append(f"The hand-in commit {marked[0]} came after the deadline.")
@@ -143,8 +143,8 @@ def newest_time(repository: Repository) -> datetime | None:
     return max(times, default=None)
 
 
-def _as_it_lies(why: str) -> CommitChoice:
-    return CommitChoice(None, (f"Graded the files as they lie: {why}.",))
+def _working_tree(why: str) -> CommitChoice:
+    return CommitChoice(None, (f"Graded the working tree: {why}.",))
 
 
 def _none_named(rule: Rule) -> str:

@@ -13,6 +13,7 @@ from labgrader.results import Student
 
 GROUP_WORD = re.compile(r"(?:lab+ ?)?(?:group|grupp|team)(?![a-z]{2})[\W_]*", re.IGNORECASE)
 _FILLER = re.compile(r".*\d.*|labb?|and|och|final|late|submission|assignment")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _SITES = ("canvas", "moodle")
 _SHORTEST_PART = 4  # the 2 in `lab-2` is nobody's id
 _MOST_WORDS = 12
@@ -165,7 +166,7 @@ def squash(text: str) -> str:
 
 def _words(text: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    return re.findall(r"[^\W_]+", _ACCENTS.sub("", letters))
 
 
 def spellings(name: str) -> set[str]:

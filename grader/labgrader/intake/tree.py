@@ -33,7 +33,7 @@ class Opener:
 
     root: Folder
     rule: Rule = field(default_factory=Rule)
-    commit: Commit | None = None  # None: the files as they lie
+    commit: Commit | None = None  # None: the working tree
 
     @contextmanager
     def __call__(self) -> Iterator[_Tree]:

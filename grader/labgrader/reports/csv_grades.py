@@ -75,6 +75,7 @@ def _adding_up(row: Row) -> tuple[str, dict[str, str]]:
     return _exactly(sum(points.values())), {key: _exactly(each) for key, each in points.items()}
 
 
+@functools.cache
 def _is_short(points: float) -> bool:
     return abs(round(points, 4) - points) < 1e-9
 
