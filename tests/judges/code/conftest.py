@@ -26,7 +26,8 @@ class Graded(dict):
 def write(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"))
+        data = text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode()
+        (folder / name).write_bytes(data)
 
 
 @pytest.fixture(scope="session")

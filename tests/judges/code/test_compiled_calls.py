@@ -87,6 +87,18 @@ def test_cpp_as_students_lay_it_out(grade, files):
     assert grade("c: {call: Box().get(), expect: {returns: 1}}", files).others == {}
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_source_as_editors_save_it(grade, encoding):
+    source = '// räksmörgås\r\nconst char *word() {\r\n  return "åäö";\r\n}\r\n'.encode(encoding)
+    checks = (
+        "a: {call: word(), expect: {returns: åäö}}\nb: {expect: {forbids: {pattern: return $X}}}"
+    )
+    found = grade(checks, {"lab.cpp": source})
+    assert list(found.others) == ["b"]
+    assert found["b"].evidence.location.line == 3
+
+
 C = """
     #include <stdlib.h>
     #include <stdio.h>

@@ -46,6 +46,7 @@ _CPP_HEADERS = {
     "random": "mt19937 uniform_int_distribution",
 }
 _CPP_HEADER_OF = {name: header for header, names in _CPP_HEADERS.items() for name in names.split()}
+STANDARD_NAMES = {"std", *_CPP_HEADER_OF, *" ".join(_C_HEADERS.values()).split()}
 _FOR_OTHER_NAMES = ("algorithm", "numeric", "iterator", "cmath")
 # These need no `std::` in a call. A whole `using namespace` would let std::gcd stand in for theirs.
 _BARE = re.compile(

@@ -9,7 +9,7 @@ from typing import Any
 from ast_grep_py import SgNode, SgRoot
 
 from labgrader.languages.base import BuildContext, BuildFailed, Bundle, Language, Program
-from labgrader.languages.cpp.remedies import Recipe, named_by
+from labgrader.languages.calls.cfamily import STANDARD_NAMES
 from labgrader.results import Evidence, Location
 from labgrader.spec.models import Task
 from labgrader.syntax.nodes import every
@@ -19,6 +19,7 @@ _MOST_GAPS = 10
 _RUN_NOTHING = {"builds", "forbids", "uses"}
 _SIGN = "@labgrader-gap"
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? error: (.*)$", re.MULTILINE)
+_QUOTED = re.compile(r"'(\w+)'")
 _SYNTAX_ERROR = re.compile(r"^expected|expected$|^illegal start|^reached end|^stray|^missing term")
 _C_GAP = f'{{ __builtin_printf("\\n{_SIGN} %d\\n", NUMBER); __builtin_exit(0); }}'
 _JAVA_GAP = (
@@ -98,12 +99,12 @@ def _with_gaps(bundle: BundleWithGaps, messages: str, lexer: str) -> BundleWithG
     """The bundle without the bodies that these errors lie in. None if there are no such."""
     kinds, gap = _BY_LEXER[lexer]
     mended = bundle
-    for error in _ERROR.finditer(messages):
-        path, line, said = error.groups()
+    errors = [error for error in _ERROR.findall(messages) if error[0] in bundle.files]
+    # An include that is missing is added by the build, once all else compiles.
+    others = [each for each in errors if STANDARD_NAMES.isdisjoint(_QUOTED.findall(each[2]))]
+    for path, line, said in others or errors:
         if _SYNTAX_ERROR.search(said) or len(mended.gaps) == _MOST_GAPS:
             break
-        if path not in bundle.files or named_by(error[0], "", Recipe()).supplied:
-            continue  # a missing include is added once the rest compiles
         text = mended.text(path)
         functions = every(SgRoot(text, lexer).root(), *kinds)
         body = next(filter(None, (_body_at(each, int(line) - 1) for each in functions)), None)

@@ -19,7 +19,7 @@ from labgrader.results import Evidence, Location, Turn
 from labgrader.sandbox import Launch, Status, run
 from labgrader.spec.data import content_of
 from labgrader.spec.models import Scenario
-from labgrader.text import clip, decode
+from labgrader.text import clip, decode, decode_file
 
 _PRINTED_SHOWN = 1000
 _ERRORS = ".errors"
@@ -85,7 +85,10 @@ def run_script(
     launch = launch or with_errors_apart(launch_of(built, scenario, size))
     output = run(program.context.sandbox, launch, typed_for(scenario))
     done = ScriptRun(scenario, output.status, errors_of(program), size if script.sized else None)
-    _read_reports(done, script, output.text, program)
+    # C++ that was saved as Latin-1 is built so, and its strings come out so.
+    sources = map(decode, program.bundle.files.values())
+    is_latin = "\ufffd" in output.text and any("\ufffd" in text for text in sources)
+    _read_reports(done, script, decode_file(output.data) if is_latin else output.text, program)
     return done
 
 
