@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -20,7 +21,7 @@ from labgrader.reports.evidence import marked_turn
 from labgrader.reports.feedback import read_feedback
 from labgrader.reports.plain import file_lines, run_heading, turn_lines
 from labgrader.reports.terminal import make_console, print_check
-from labgrader.results import Evidence, Result, Verdict, read_result
+from labgrader.results import Evidence, Result, Turn, Verdict, read_result
 from labgrader.sandbox import Isolation, best_isolation
 from labgrader.spec.validation import suggestion
 from labgrader.store import FolderStore, user_cache
@@ -87,8 +88,10 @@ def command(
     again = grader.grade(HandIn(result, {check.task: choice}), only=[check_id]).result
     again = again if check.hidden else again.for_student()
     now = next(each for each in again.checks if each.id == check_id)
-    console.print(Text(f"\nNow: {now.verdict.value}. {now.summary}".rstrip(), "bold"))
-    if now.parts or (now.verdict is not Verdict.PASS and now.evidence and not same):
+    in_full = not same and bool(now.parts or (now.evidence and now.verdict is not Verdict.PASS))
+    said = "" if in_full else now.summary
+    console.print(Text(f"\nNow: {now.verdict.value}. {said}".rstrip(), "bold"))
+    if in_full:
         print_check(console, now, again)
     if result.seed is None and lab.spec.secret_seed is None:
         console.print(_OTHER_INPUTS)
@@ -115,8 +118,13 @@ def _show_runs(console: Console, program: Program, evidence: Evidence) -> bool:
         ending = program.session.evidence().ending if program.session else run.ending
         if program.session:
             console.print(Text(ending, "dim"))
-        same &= tuple(turns) == run.turns and run.ending in ("", ending)
+        same &= _words(turns) == _words(run.turns) and run.ending in ("", ending)
     return same
+
+
+def _words(turns: Sequence[Turn]) -> list[str]:
+    """All that was printed. A case's record has it at its end, and a replay turn by turn."""
+    return [word for turn in turns for word in turn.printed.split()]
 
 
 def _source(

@@ -22,6 +22,8 @@ from labgrader.store import FolderStore, user_cache
 from labgrader.terminal.session import END_OF_INPUT
 from labgrader.text import clip
 
+_SEVERAL_ANSWERS = " ;\n" * 4  # a query is replayed for as many answers as its turn shows
+
 
 class Play:
     """It gets the files, arguments and random numbers of the check's own run."""
@@ -69,7 +71,7 @@ class Play:
         if self.seen.mode == "call" and can_be_called(self._program):
             self._call((line or "").strip())
         elif self.seen.mode != "terminal":  # calls and queries are made anew, with one more
-            self._replay((*self.seen.turns, Turn(sent=line or "", printed="?")))
+            self._replay((*self.seen.turns, Turn(sent=line or "", printed=_SEVERAL_ANSWERS)))
         elif session := self._program.session:
             session.send(END_OF_INPUT if line is None else line)
             self.seen = session.evidence()

@@ -16,6 +16,7 @@ OPTIONAL = {
 }
 
 
+MARKED = "look here"
 _LINES_BEFORE = 8  # of a transcript, in sight above the turn that matters
 
 
@@ -84,7 +85,7 @@ def flag(evidence: Evidence, index: int) -> str:
     if index != central_turn(evidence):
         return ""
     if marked_turn(evidence) is not None:
-        return "look here"
+        return MARKED
     return "last input" if index > 1 else ""
 
 

@@ -39,6 +39,8 @@ def place_in(result: Result, check: CheckResult, part: Part | None = None) -> So
     names = _MENTIONED.findall(said)
     if evidence and turn and evidence.mode != "terminal":
         names += _NAME.findall((turn.sent or "")[:2000])
+    elif evidence and not turn:  # a test's own lines name what it called
+        names += _MENTIONED.findall(evidence.detail[:2000])
     found = _definition(names, source)
     if not found and evidence and turn and evidence.mode == "terminal":
         asked = evidence.turns[: central_turn(evidence)][-1:]

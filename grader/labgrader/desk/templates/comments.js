@@ -49,6 +49,7 @@ onShown.push((isSame) => {
   const wide = getComputedStyle($("#source")).overflowY === "auto";
   const line = document.getElementById(isSame ? current : here().start) ?? sourceLines()[0];
   goToLine(line?.matches("details") && !wide ? null : line, !isSame && wide && "center");
+  $("#source").focus({ preventScroll: true }); // so that Space and the arrows scroll it
   const form = $("#comment");
   const draft = draftOf(form);
   form.text.value = draft.text ?? "";

@@ -82,7 +82,7 @@ onShown.push((isSame) => {
     for (const field of typedFields(form)) field.value = draft[field.name] ?? "";
   }
   showChoices();
-  if (!isSame) $("#case .turn.marked")?.scrollIntoView({ block: "nearest" });
+  if (!isSame) $("#case .turn:is(.marked, .last-input)")?.scrollIntoView({ block: "nearest" });
 });
 
 document.addEventListener("input", ({ target }) => {
