@@ -21,6 +21,7 @@ def unusual(checks):
         "asks-quit starts-over status-one lists-families",
         "same-settings guesses-first spaced",
         "difficulty int-answers ready",
+        "turn-menu spaced",
         "lists-few lingers signs tallies",
     ],
 )
@@ -80,6 +81,7 @@ def test_faults_that_come_together_are_judged_apart(with_quirks, quirks, expecte
         ("leaks-size", "count", "review", "gives away"),
         ("count-stays", "replay", "fail", "still shown"),
         ("counter-off", "status", "fail", "showed 17 guesses left, not 16"),
+        ("capitals", "status", "review", "could not be followed"),
         ("hearts", "status", "review", "no form that could be read"),
         ("counts-up", "status", "review", "guesses used"),
         ("last-family", "family", "fail", "you kept"),

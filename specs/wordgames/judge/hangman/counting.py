@@ -23,7 +23,7 @@ from labgrader.api import (
 
 from ..source import leads_to, statement_with
 from ..wordlists import after_guesses, as_file, listed, spare_words
-from .game import Player
+from .game import HangmanPlayer
 from .learning import player_for
 from .screen import asks_choice, counts_in, named, words_in
 
@@ -49,7 +49,7 @@ def split_words(sizes: Sequence[int] = (31, 43, 37, 47)) -> list[str]:
 class _Display:
     """What one way of answering the set-up makes the program show."""
 
-    player: Player
+    player: HangmanPlayer
     answer: str
     counts: int  # how many numbers near the family's size it shows after every guess
     lists: bool
@@ -57,7 +57,7 @@ class _Display:
     evidence: Evidence
 
 
-def _look(player: Player, answer: str) -> _Display | None:
+def _look(player: HangmanPlayer, answer: str) -> _Display | None:
     """What the program shows to tthese player, or None if these answers lead to no game."""
     game = player.start(split_words())
     game.answer(player.interface.route, player.brief)
@@ -81,7 +81,7 @@ def _look(player: Player, answer: str) -> _Display | None:
     )
 
 
-def _alternatives(player: Player) -> list[tuple[str, str, Player]]:
+def _alternatives(player: HangmanPlayer) -> list[tuple[str, str, HangmanPlayer]]:
     """Each other way to answer one question: the question, the answer, and who gives it."""
     route, ways = player.interface.route, []
     if player.interface.interlude:
@@ -96,7 +96,7 @@ def _alternatives(player: Player) -> list[tuple[str, str, Player]]:
     return ways + [(route.asked[at], a, player.answering(route.instead(at, a))) for at, a in others]
 
 
-def _find_option(player: Player) -> tuple[_Display, _Display | None]:
+def _find_option(player: HangmanPlayer) -> tuple[_Display, _Display | None]:
     """The run as learned, and the run with another answer that shows the most."""
     given = [step for step in player.interface.route.steps if not isinstance(step, Question)]
     usual = _look(player, given[-1] if given else "")
@@ -115,13 +115,13 @@ def _find_option(player: Player) -> tuple[_Display, _Display | None]:
     return usual, differing
 
 
-def counting_player(player: Player) -> Player | None:
+def counting_player(player: HangmanPlayer) -> HangmanPlayer | None:
     """A player to whom the program shows the count, if it ever does."""
     runs = player.trial.shared("count option", lambda: _find_option(player))
     most = max(filter(None, runs), key=lambda run: run.counts)
     if not most.counts:
         return None
-    shown = Player(player.trial, most.player.interface)
+    shown = HangmanPlayer(player.trial, most.player.interface)
     # Some list the words only when they are few.
     lists = player.trial.shared(
         "lists few", lambda: named(shown.new_game().miss().text, shown.interface.words)
@@ -162,7 +162,7 @@ def offers_count(trial: Trial) -> None:
         evidence = _both(usual, other) if other else usual.evidence
         raise Fail(summary, cause="always shows the count", evidence=evidence)
     if listing := next((run for run in (other, usual) if run and run.lists), None):
-        small = Player(trial, listing.player.interface).new_game(split_words((1, 1, 1, 3)))
+        small = HangmanPlayer(trial, listing.player.interface).new_game(split_words((1, 1, 1, 3)))
         small.play(_GUESSES[0])
         raise Fail(
             "It lists the remaining words themselves, but never shows their number.",
@@ -175,7 +175,7 @@ def offers_count(trial: Trial) -> None:
         summary = "No answer that was tried made it show the number of words. Which one does?"
         raise Review(summary, cause="no answer shows the count", evidence=usual.evidence)
     said_yes = other.player if other else _alternatives(player)[0][2]
-    _require_counts(Player(trial, said_yes.interface), split_words(), _GUESSES)
+    _require_counts(HangmanPlayer(trial, said_yes.interface), split_words(), _GUESSES)
 
 
 def _both(run: _Display, other: _Display) -> Evidence:
@@ -206,7 +206,7 @@ def counts_words(trial: Trial, counted: Counted) -> None:
 
 
 def _require_counts(
-    player: Player,
+    player: HangmanPlayer,
     words: Sequence[str],
     letters: str,
     file: dict[str, bytes] | None = None,

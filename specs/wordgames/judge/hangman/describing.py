@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from labgrader.api import Fail, Route, side_by_side
 
-from .game import Interface, Move, Player
+from .game import HangmanPlayer, Interface, Move
 from .screen import counts_in, words_in
 
 _LOWEST_COUNTER = 9  # smaller numbers may be the length, a turn's number or a count of words
 
 
-def described(player: Player, cpu: float) -> Interface:
+def described(player: HangmanPlayer, cpu: float) -> Interface:
     """The player's interface, with what the program prints in its set-up and during a game."""
     game, route, slowest = player.start(), Route(), 0.0
     for step in player.interface.route.steps:
@@ -37,7 +37,7 @@ def described(player: Player, cpu: float) -> Interface:
     )
 
 
-def _last_turns(player: Player, cpu: float) -> list[Move]:
+def _last_turns(player: HangmanPlayer, cpu: float) -> list[Move]:
     """The turns down to one guess left, where many warn; if the game is then still on."""
     game = player.start(guesses=4).answer(player.interface.route, cpu)
     moves = game.play("wfg")
@@ -45,12 +45,13 @@ def _last_turns(player: Player, cpu: float) -> list[Move]:
     return moves if still_on else []
 
 
-def ignored_word(player: Player) -> Fail | None:
+def ignored_word(player: HangmanPlayer) -> Fail | None:
     """The fail of a program whose replies to hits do not depend on where the letters stand."""
     runs = []
     for word in ("oblige", "tomato"):
         game = player.new_game([word])
-        runs.append(([move.text for move in game.play("o")], game.evidence()))
+        replies, evidence = [move.text for move in game.play("o")], game.evidence()
+        runs.append(([*replies, game.type("O").text], evidence))  # it may want capitals
     if runs[0][0] != runs[1][0]:
         return None
     return Fail(

@@ -16,7 +16,7 @@ from labgrader.api import (
 
 from ..source import leads_to, reply_given, statement_with
 from ..wordlists import Tokens, Words, after_guesses, listed
-from .game import TWIN_HITS, Game, Player
+from .game import TWIN_HITS, HangmanGame, HangmanPlayer
 from .learning import player_for
 from .questions import require_guesses, takes_guesses
 
@@ -29,7 +29,9 @@ _DEDUCTION = statement_with(
 )
 
 
-def _ends(player: Player, guesses: int, moves: Iterable[str]) -> tuple[Game, int | None]:
+def _ends(
+    player: HangmanPlayer, guesses: int, moves: Iterable[str]
+) -> tuple[HangmanGame, int | None]:
     """Play hits and misses. Returns the number of moves after which it was over, if it was."""
     game, hits = player.new_game((), guesses), iter(TWIN_HITS)
     for move in moves:
@@ -40,14 +42,14 @@ def _ends(player: Player, guesses: int, moves: Iterable[str]) -> tuple[Game, int
     return game, made if game.is_over(next(hits)) else None
 
 
-def hits_cost(player: Player) -> bool:
+def hits_cost(player: HangmanPlayer) -> bool:
     def measure() -> bool:
         return takes_guesses(player, 2) and _ends(player, 2, ["hit", "hit"])[1] is not None
 
     return player.trial.shared("hits cost", measure)
 
 
-def misses_cost_one(player: Player) -> bool:
+def misses_cost_one(player: HangmanPlayer) -> bool:
     lasts = [_ends(player, 3, ["miss"] * misses)[1] for misses in (2, 3)]
     return takes_guesses(player, 3) and lasts == [None, 3]
 
@@ -85,7 +87,7 @@ def game_lasts(trial: Trial, game_plan: Lasting) -> None:
     )
 
 
-def lose(game: Game) -> bool:
+def lose(game: HangmanGame) -> bool:
     """Misses until the game ends, and returns whether it did."""
     spare = game.guesses + 3
     while game.can_miss and spare and not (game.guessed and game.looks_over and _can_be_over(game)):
@@ -94,7 +96,7 @@ def lose(game: Game) -> bool:
     return game.looks_over
 
 
-def _can_be_over(game: Game) -> bool:
+def _can_be_over(game: HangmanGame) -> bool:
     """Whether it can be over yet: a warning before the last guess also looks unlike a prompt."""
     return len(game.guessed) >= game.guesses or bool(game.revealed)
 

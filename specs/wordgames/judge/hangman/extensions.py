@@ -25,7 +25,7 @@ from .family import (
     readable_player,
     require_honest,
 )
-from .game import Game, Move, Player
+from .game import HangmanGame, HangmanPlayer, Move
 from .questions import require_guesses, takes_guesses
 
 _BATCH = 40
@@ -80,7 +80,7 @@ def takes_last_guess(trial: Trial, example: Example) -> None:
             return
 
 
-def _honestly(game: Game, letter: str) -> Move:
+def _honestly(game: HangmanGame, letter: str) -> Move:
     move = game.guess(letter)
     if not game.session.status.timed_out or len(game.words) < 100:
         require_honest(game, move)
@@ -94,7 +94,7 @@ def _honestly(game: Game, letter: str) -> Move:
     return move
 
 
-def _require_true_miss(game: Game, letter: str) -> None:
+def _require_true_miss(game: HangmanGame, letter: str) -> None:
     """Raises Fail if a game that the letter lost reveals a word that holds it."""
     named = [] if game.interface.lists_words else game.revealed
     if named and all(letter in word and set(word) - set(game.guessed) for word in named):
@@ -104,7 +104,9 @@ def _require_true_miss(game: Game, letter: str) -> None:
         )
 
 
-def _random_moves(player: Player, source: random.Random, guesses: int) -> list[tuple[Move, bool]]:
+def _random_moves(
+    player: HangmanPlayer, source: random.Random, guesses: int
+) -> list[tuple[Move, bool]]:
     """One small game to its end: each move, and whether it may have been the last guess."""
     words, letters = random_words(source, source.randint(3, 40))
     left, costly = guesses, hits_cost(player)  # it plays a game of its own, so it comes first
@@ -166,7 +168,7 @@ class Contest(Spec):
 
 
 def _contest_game(
-    player: Player, words: tuple[str, ...], guesses: int, seed: int
+    player: HangmanPlayer, words: tuple[str, ...], guesses: int, seed: int
 ) -> tuple[int, bool, float]:
     """The misses that it costs, whether it ever left a largest family, and its seconds."""
     game, source = player.new_game(words, guesses, _file_of(words)), random.Random(seed)
@@ -186,7 +188,7 @@ def _file_of(words: tuple[str, ...]) -> dict[str, bytes]:
     return as_file([*words, *spare_words(words)])
 
 
-def _departs_with_few_guesses(player: Player, source: random.Random) -> bool:
+def _departs_with_few_guesses(player: HangmanPlayer, source: random.Random) -> bool:
     budgets = [guesses for guesses in (2, 3, 5, 8) if takes_guesses(player, guesses)]
     games = (_random_moves(player, source, guesses) for guesses in budgets * 6)
     return any(is_smaller(move) and not last for moves in games for move, last in moves)

@@ -18,7 +18,7 @@ from labgrader.api import Fail, Review, Skip, Spec, Trial, judge, plural, shrink
 from ..source import function_with, leads_to
 from ..wordlists import Tokens, Words, after_guesses, listed
 from .families import largest
-from .game import TWINS, Game, Move, Player
+from .game import TWINS, HangmanGame, HangmanPlayer, Move
 from .learning import player_for
 from .questions import takes_guesses, takes_length
 
@@ -31,7 +31,7 @@ FAMILIES = function_with(
 Pair = Annotated[Tokens, Field(min_length=2, max_length=2)]
 
 
-def readable_player(trial: Trial) -> Player:
+def readable_player(trial: Trial) -> HangmanPlayer:
     """A player who can read the pattern. Raises the finding that stands in the way."""
     player = player_for(trial)
     if player.interface.words != TWINS:
@@ -52,7 +52,7 @@ def readable_player(trial: Trial) -> Player:
     return player
 
 
-def require_honest(game: Game, move: Move) -> None:
+def require_honest(game: HangmanGame, move: Move) -> None:
     """Raises Fail if the program broke, or showed a pattern that no word has."""
     game.require_unbroken()
     if move.pattern is not None and not move.fits:
@@ -70,7 +70,7 @@ def is_smaller(move: Move) -> bool:
     return move.pattern in sizes and sizes[move.pattern] < max(sizes.values())
 
 
-def follow(game: Game, letters: Sequence[str]) -> Move | None:
+def follow(game: HangmanGame, letters: Sequence[str]) -> Move | None:
     """Play on while the program is honest. Returns the first move that keeps a smaller family."""
     smaller = None
     for letter in letters:
@@ -96,7 +96,7 @@ def describe(words: Sequence[str], move: Move) -> str:
     )
 
 
-def doubt(game: Game, move: Move) -> Review:
+def doubt(game: HangmanGame, move: Move) -> Review:
     """The finding for a smaller family that may have been kept on purpose."""
     guesses = plural(game.guesses, "guess", "guesses")
     return Review(
@@ -107,7 +107,9 @@ def doubt(game: Game, move: Move) -> Review:
     )
 
 
-def _judge_game(player: Player, words: Sequence[str], letters: Sequence[str], guesses: int) -> None:
+def _judge_game(
+    player: HangmanPlayer, words: Sequence[str], letters: Sequence[str], guesses: int
+) -> None:
     """Play one game, and make whatever is wrong with it small."""
 
     def outcome(some: Sequence[str]) -> Fail | Review | None:

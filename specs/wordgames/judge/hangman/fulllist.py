@@ -9,7 +9,7 @@ from labgrader.api import Fail, Review, Skip, Spec, Status, TooSlow, Trial, judg
 from ..source import leads_to
 from ..wordlists import Tokens, full_list
 from .family import FAMILIES, doubt, is_smaller, readable_player, require_honest
-from .game import Game, Player
+from .game import HangmanGame, HangmanPlayer
 from .learning import player_for
 
 _LONGEST_GUESS = 3  # seconds; a guess is cut off here, and fails
@@ -23,13 +23,13 @@ class FullGame(Spec):
 
 @dataclass(frozen=True)
 class _Played:
-    game: Game
+    game: HangmanGame
     seconds: list[float]  # of each guess
     status: Status
     fault: Fail | None
 
 
-def _play(player: Player, plan: FullGame) -> _Played:
+def _play(player: HangmanPlayer, plan: FullGame) -> _Played:
     program, words = player.trial.program, full_list(player.trial, plan.length)
     if not words:
         raise Skip(f"Not run, because the dictionary has no word of {plan.length} letters.")
@@ -47,7 +47,7 @@ def _play(player: Player, plan: FullGame) -> _Played:
     return _Played(game, seconds, game.session.status, fault)
 
 
-def _played(player: Player, plan: FullGame) -> _Played:
+def _played(player: HangmanPlayer, plan: FullGame) -> _Played:
     return player.trial.shared(("full game", plan.length, plan.guess), lambda: _play(player, plan))
 
 

@@ -9,7 +9,7 @@ from labgrader.api import Evidence, Fail, Reply, Route, Session, Skip, Status, T
 
 from ..wordlists import listed, padded
 from .families import Families, absent_letters, partition
-from .pattern import Drawing, PatternStyle
+from .pattern import LettersShown, PatternStyle
 from .screen import counts_in, named, prompt_in
 
 LENGTH, GUESSES = "length", "guesses"  # the names of the two questions
@@ -41,8 +41,8 @@ class Interface:
     slowest_answer: float = 0.03  # seconds, in the set-up
 
     @property
-    def drawing(self) -> Drawing:
-        return self.style.drawing if self.style else Drawing.ALL
+    def drawing(self) -> LettersShown:
+        return self.style.drawing if self.style else LettersShown.ALL
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Move:
         return self.pattern in self.families
 
 
-class Game:
+class HangmanGame:
     """Follows what the program shows, and never predicts it."""
 
     def __init__(self, interface: Interface, session: Session, words: Sequence[str], guesses: int):
@@ -82,7 +82,7 @@ class Game:
     def guessed(self) -> str:
         return "".join(move.letter for move in self.moves)
 
-    def answer(self, route: Route, cpu: float | None = None) -> Game:
+    def answer(self, route: Route, cpu: float | None = None) -> HangmanGame:
         """This game, after these answers. With `cpu`, an endless loop is cut short."""
         output = 30_000 + 40 * self.length * len(self.words) if cpu else None
         for line in route.lines({LENGTH: self.length, GUESSES: self.guesses}):
@@ -118,7 +118,7 @@ class Game:
         style = self.interface.style
         if style is None:
             return None
-        if style.drawing is Drawing.ALL:
+        if style.drawing is LettersShown.ALL:
             return style.read(text, self.length, guessed, families)
         by_size = sorted(families, key=lambda pattern: len(families[pattern]))
         meant = {style.drawing.of(pattern, guessed[-1]): pattern for pattern in by_size}
@@ -200,14 +200,14 @@ class Game:
 
 
 @dataclass(frozen=True)
-class Player:
+class HangmanPlayer:
     """Starts games of one program."""
 
     trial: Trial
     interface: Interface
     draw: int = 0  # which random numbers the program gets
 
-    def redrawn(self, times: int) -> list[Player]:
+    def redrawn(self, times: int) -> list[HangmanPlayer]:
         """This player, and others to whom the program gets other random numbers."""
         return [replace(self, draw=draw) for draw in range(times)]
 
@@ -216,24 +216,24 @@ class Player:
         words: Sequence[str] = (),
         guesses: int | None = None,
         file: Mapping[str, bytes] | None = None,
-    ) -> Game:
+    ) -> HangmanGame:
         """A fresh run on `file`, by default these words alone. Nothing is answered yet."""
         words, limits = words or self.interface.words, self.trial.program.limits
         if len(words) < _SMALL_GAME_WORDS:
             limits = replace(limits, cpu=min(limits.cpu, _SMALL_GAME_SECONDS), output=300_000)
         session = self.trial.start(padded(words) if file is None else file, limits, self.draw)
-        return Game(self.interface, session, words, guesses or self.interface.plenty)
+        return HangmanGame(self.interface, session, words, guesses or self.interface.plenty)
 
     def new_game(
         self,
         words: Sequence[str] = (),
         guesses: int | None = None,
         file: Mapping[str, bytes] | None = None,
-    ) -> Game:
+    ) -> HangmanGame:
         """A fresh run that waits for the first guess."""
         return self.start(words, guesses, file).answer(self.interface.route)
 
-    def answering(self, route: Route, interlude: Interlude | None = None) -> Player:
+    def answering(self, route: Route, interlude: Interlude | None = None) -> HangmanPlayer:
         """A player who gives other answers."""
         interlude = interlude or self.interface.interlude
         return replace(self, interface=replace(self.interface, route=route, interlude=interlude))

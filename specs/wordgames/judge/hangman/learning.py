@@ -17,20 +17,15 @@ from labgrader.api import (
     Trial,
     Unusable,
     prompts,
-    subject_of,
 )
 
 from ..wordlists import DICTIONARY, full_list
+from .cues import CUES, follows_cues, is_asked
 from .describing import described, ignored_word
-from .game import GUESSES, LENGTH, TWINS, Game, Interface, Player
-from .pattern import Drawing, styles_showing
+from .game import GUESSES, LENGTH, TWINS, HangmanGame, HangmanPlayer, Interface, Interlude
+from .pattern import LettersShown, styles_showing
 from .screen import asks_choice, counts_in, prompt_in
 
-_WORDS = {
-    LENGTH: "len|long|längd|langd|lång|ordl|wordl|letters|characters|bokstäver|tecken|size",
-    GUESSES: "guesses|tries|attempts|lives|chances|gissningar|felgissn|försök|forsok|liv|chanser",
-}
-_LETTER, _NO_LETTER = "letter|guess|char|bokstav|giss|tecken", "want|would|words|vill|antal"
 _PLENTY, _FEWER = 17, 9  # guesses; some programs set a limit. Neither is a word's length here
 _OTHER_WORDS = (("bookie", "hookie", "rookie"), ("bookie",))
 _HITS = {"o": "-oo---", "k": "-ook--"}
@@ -38,7 +33,7 @@ _BRIEF = 0.12  # seconds for an answer, besides the time to start
 _WEAKLY_TRIED = 12  # routes
 _OTHER_ANSWERS = 16
 
-Test = Callable[[Game], Interface | None]
+Test = Callable[[HangmanGame], Interface | None]
 
 
 @dataclass(frozen=True)
@@ -52,14 +47,14 @@ def learnt(trial: Trial) -> Learnt:
     return trial.shared("interface", lambda: _Learner(trial).learn())
 
 
-def player_for(trial: Trial) -> Player:
+def player_for(trial: Trial) -> HangmanPlayer:
     """A player who can reach a game. Raises a finding if none can."""
     found = learnt(trial)
     if isinstance(found.no_game, Unusable | Review):
         raise found.no_game
     if found.no_game:
         raise Skip("Not judged until it shows which letters are found.")
-    return Player(trial, found.interface)
+    return HangmanPlayer(trial, found.interface)
 
 
 class _Learner:
@@ -67,7 +62,7 @@ class _Learner:
         self._trial = trial
         self._tried: list[Interface] = []  # that answered both questions, the likeliest first
         # Those that follow its prompts' own words, and whether the program then stopped.
-        self._by_words: list[tuple[bool, Interface]] = []
+        self._by_cues: list[tuple[bool, Interface]] = []
         self._cpu = _BRIEF
 
     def learn(self) -> Learnt:
@@ -79,27 +74,26 @@ class _Learner:
         for game in self._games(searches):
             if found := self._shows_hits(game):
                 return self._settled(found, self._shows_hits)
-        by_words = min(self._by_words, key=lambda pair: pair[0], default=(True, None))[1]
-        likeliest = [*filter(None, [by_words]), *self._tried[:_WEAKLY_TRIED]]
+        by_cues = min(self._by_cues, key=lambda pair: pair[0], default=(True, None))[1]
+        likeliest = [*filter(None, [by_cues]), *self._tried[:_WEAKLY_TRIED]]
         for words, tried in itertools.product(_OTHER_WORDS, likeliest[:3]):
             if found := self._shows_hits(self._begin(replace(tried, words=words))):
                 return self._settled(found, self._shows_hits)
-        for test, tried in itertools.product(
-            (self._shows_first_hit, self._counts_misses), likeliest
-        ):
+        weaker_tests = (self._shows_first_hit, self._counts_misses)
+        for test, tried in itertools.product(weaker_tests, likeliest):
             if found := test(self._begin(tried)):
                 return self._settled(found, test)
-        if by_words is None:
+        if by_cues is None:
             raise searches[0][1].review("a game that could be followed")
-        no_game = self._no_game(by_words)
-        if GUESSES not in by_words.route.questions:
+        no_game = self._no_game(by_cues)
+        if GUESSES not in by_cues.route.questions:
             raise no_game
-        return Learnt(by_words, no_game)
+        return Learnt(by_cues, no_game)
 
-    def _start(self, interface: Interface) -> Game:
-        return Player(self._trial, interface).start()
+    def _start(self, interface: Interface) -> HangmanGame:
+        return HangmanPlayer(self._trial, interface).start()
 
-    def _begin(self, interface: Interface) -> Game:
+    def _begin(self, interface: Interface) -> HangmanGame:
         return self._start(interface).answer(interface.route, self._cpu)
 
     def _search(self, plenty: int, runs: int, asks_guesses: bool) -> tuple[int, Search]:
@@ -107,66 +101,57 @@ class _Learner:
             return self._start(Interface(Route(), plenty)).session
 
         questions = [
-            Question(LENGTH, str(len(TWINS[0])), _WORDS[LENGTH]),
-            Question(GUESSES, str(plenty), _WORDS[GUESSES], required=asks_guesses),
+            Question(LENGTH, str(len(TWINS[0])), CUES[LENGTH]),
+            Question(GUESSES, str(plenty), CUES[GUESSES], required=asks_guesses),
         ]
         return plenty, Search(
             start, questions, extra=[DICTIONARY], runs=runs, cpu=self._cpu, past_asides=True
         )
 
-    def _games(self, searches: list[tuple[int, Search]]) -> Iterator[Game]:
+    def _games(self, searches: list[tuple[int, Search]]) -> Iterator[HangmanGame]:
         """Runs that may stand at a first guess, the likeliest first."""
         for plenty, search in searches:
             for route, session in itertools.chain(search, search.plain_orders()):
                 interface = Interface(route, plenty)
-                if _follows_words(route, session):
-                    self._by_words.append((not session.status.waiting, interface))
+                if follows_cues(route, session):
+                    self._by_cues.append((not session.status.waiting, interface))
                 if session.status.waiting and GUESSES in route.questions:
                     self._tried.append(interface)
-                yield Game(interface, session, TWINS, plenty)
+                yield HangmanGame(interface, session, TWINS, plenty)
 
-    def _shows_hits(self, game: Game) -> Interface | None:
+    def _shows_hits(self, game: HangmanGame) -> Interface | None:
         """The interface, if a hit, two misses and another hit are each played as the next guess."""
         interface = game.interface
         if not game.running or any(styles_showing(game.last.text, _HITS["o"], "o")):
             return None  # or the end of a "no" has spilled into the game
         first = game.type("o", self._cpu).text
-        asks = game.running and (asks_choice(first) or prompts.is_pause(first))
+        interludes = _interludes(game)
         styles = [
             replace(style, drawing=drawing)
-            for drawing in Drawing
+            for drawing in LettersShown
             for style in styles_showing(first, drawing.of(_HITS["o"], "o"), "o")
         ]
         last = [game.type(letter, self._cpu).text for letter in "wfk" if styles][-1:]
         # A question that came only once belongs to the set-up.
         recurs = len(game.session.turns) > len(interface.route.steps) + 7 or not interface.interlude
         for style in styles if game.running and recurs else ():
-            forms = [drawing.of(_HITS["k"], "k") for drawing in Drawing]
+            forms = [drawing.of(_HITS["k"], "k") for drawing in LettersShown]
             if style.read(last[0], game.length, "owfk", forms) == style.drawing.of(_HITS["k"], "k"):
                 return replace(interface, style=style)
-        if (
-            asks
-            and not interface.interlude
-            and GUESSES in interface.route.questions
-            and prompt_in(first)
-        ):
-            for answer in (
-                [""] if prompts.is_pause(first) else prompts.answers(first, prompts.NO)[:3]
-            ):
-                asked = replace(interface, interlude=(prompt_in(first), answer))
-                if found := self._shows_hits(self._begin(asked)):
-                    return found
-        return None
+        tries = (self._begin(replace(interface, interlude=each)) for each in interludes)
+        return next(filter(None, map(self._shows_hits, tries)), None)
 
-    def _shows_first_hit(self, game: Game) -> Interface | None:
+    def _shows_first_hit(self, game: HangmanGame) -> Interface | None:
         """The interface, if one hit is shown and the game goes on: later ones it plays badly."""
         spilled = any(styles_showing(game.last.text, _HITS["o"], "o"))
+        asked = prompt_in(game.last.text)
         style = next(styles_showing(game.type("o", self._cpu).text, _HITS["o"], "o"), None)
         goes_on = game.type("w", self._cpu).status.waiting and not game.revealed
+        goes_on = goes_on and prompt_in(game.last.text, "ow") == asked
         is_sound = style and goes_on and not spilled and GUESSES in game.interface.route.questions
         return replace(game.interface, style=style) if is_sound else None
 
-    def _counts_misses(self, game: Game) -> Interface | None:
+    def _counts_misses(self, game: HangmanGame) -> Interface | None:
         """The interface, if a number follows the misses, or just the last one reveals a word."""
         counted = 0
         while game.can_miss and not game.revealed:
@@ -178,32 +163,26 @@ class _Learner:
     def _settled(self, found: Interface, test: Test) -> Learnt:
         """The interface without answers that were refused, or that spilled into the game."""
         for at, step in reversed(list(enumerate(found.route.steps))):
-            is_asked = isinstance(step, Question) and (
-                step.name == LENGTH or _asks(found.route, at)
-            )
-            if not is_asked:
+            is_length = isinstance(step, Question) and step.name == LENGTH
+            if not (is_length or is_asked(found.route, at)):
                 found = test(self._begin(replace(found, route=found.route.without(at)))) or found
         return Learnt(self._quietest(found))
 
     def _quietest(self, found: Interface) -> Interface:
         """The interface, with answers after which it lists no words, where there are such."""
-        usual = described(Player(self._trial, found), self._cpu)
-        for at, answer in (
-            usual.route.other_answers(prompts.NO)[:_OTHER_ANSWERS] if usual.lists_words else ()
-        ):
-            other = self._shows_hits(
-                self._begin(replace(found, route=found.route.instead(at, answer)))
-            )
-            if (
-                other
-                and not (quiet := described(Player(self._trial, other), self._cpu)).lists_words
-            ):
-                return quiet
+        usual = described(HangmanPlayer(self._trial, found), self._cpu)
+        answers = usual.route.other_answers(prompts.NO) if usual.lists_words else []
+        for at, answer in answers[:_OTHER_ANSWERS]:
+            game = self._begin(replace(found, route=found.route.instead(at, answer)))
+            if other := self._shows_hits(game):
+                other = described(HangmanPlayer(self._trial, other), self._cpu)
+                if not other.lists_words:
+                    return other
         return usual
 
     def _no_game(self, interface: Interface) -> Fail | Review:
         """A fail if the plainest game breaks on any dictionary, or takes no notice of the word."""
-        player = Player(self._trial, interface)
+        player = HangmanPlayer(self._trial, interface)
         on_full = player.new_game(full_list(self._trial, len(TWINS[0])), file={})
         on_full.play("owf")
         game = player.new_game()
@@ -221,28 +200,14 @@ class _Learner:
         return Review(summary, cause="no game could be reached", evidence=evidence)
 
 
-def _asks(route: Route, at: int) -> bool:
-    """Whether the words before a step suggest the question that it answers."""
-    questions = [Question(name, "", words) for name, words in _WORDS.items()]
-    step, subject = route.steps[at], subject_of(route.asked[at], questions)
-    return isinstance(step, Question) and subject is not None and subject.name == step.name
-
-
-def _follows_words(route: Route, session: Session) -> bool:
-    """Whether each step answers what its prompt asks, and a guess or a stop comes next."""
-    asked = [prompts.last_words(text) for text in (*route.asked, session.last.text)]
-    last_question = max(at for at, step in enumerate(route.steps) if isinstance(step, Question))
-    for at, step in enumerate(route.steps):
-        text = route.asked[at]
-        is_aside = prompts.offers_yes_and_no(text) or prompts.is_pause(text)
-        fits = (
-            _asks(route, at) and not is_aside
-            if isinstance(step, Question)
-            else is_aside or at < last_question
-        )
-        if not fits or asked[at] == asked[at + 1]:
-            return False
-    text = session.last.text
-    asks, doubts = (prompts.mentions(prompts.last_line(text), w) for w in (_LETTER, _NO_LETTER))
-    wants_letter = asks and not doubts and not asks_choice(text)
-    return not session.status.waiting or bool(wants_letter and GUESSES in route.questions)
+def _interludes(game: HangmanGame) -> list[Interlude]:
+    """Ways to answer the reply to a guess, if that seems to ask something else than a letter."""
+    text, interface = game.last.text, game.interface
+    if interface.interlude or not game.running or GUESSES not in interface.route.questions:
+        return []
+    answers = prompts.answers(text, prompts.NO)[:3] if asks_choice(text) else []
+    answers = [""] if prompts.is_pause(text) else answers
+    step, asked = interface.route.steps[-1], interface.route.asked[-1]
+    if isinstance(step, str) and prompt_in(asked) == prompt_in(text):
+        answers = [step, *answers]  # the question before the first guess comes again
+    return [(prompt_in(text), answer) for answer in dict.fromkeys(answers) if prompt_in(text)]

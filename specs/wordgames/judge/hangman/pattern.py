@@ -20,7 +20,7 @@ _LONGEST_LINE = 2000  # longer ones are lists of words
 Place = tuple[tuple[str, ...], tuple[str, ...]]  # the words before and after it on its line
 
 
-class Drawing(Enum):
+class LettersShown(Enum):
     """Which of the letters found a program shows. All but the first are faults."""
 
     ALL = "every letter in every place"
@@ -30,14 +30,14 @@ class Drawing(Enum):
 
     def of(self, pattern: str, latest: str) -> str:
         """The pattern as it is shown after the guess `latest`."""
-        if self in (Drawing.ALL, Drawing.LATEST):
-            return pattern if self is Drawing.ALL else mask(pattern, latest)
-        place = pattern.index if self is Drawing.FIRST_PLACE else pattern.rindex
+        if self in (LettersShown.ALL, LettersShown.LATEST):
+            return pattern if self is LettersShown.ALL else mask(pattern, latest)
+        place = pattern.index if self is LettersShown.FIRST_PLACE else pattern.rindex
         return "".join(cell if place(cell) == at else "-" for at, cell in enumerate(pattern))
 
     @property
     def drops_repeats(self) -> bool:
-        return self in (Drawing.FIRST_PLACE, Drawing.LAST_PLACE)
+        return self in (LettersShown.FIRST_PLACE, LettersShown.LAST_PLACE)
 
 
 class _Row(NamedTuple):
@@ -65,7 +65,7 @@ class PatternStyle:
 
     blank: str
     separator: str  # a regular expression
-    drawing: Drawing = Drawing.ALL
+    drawing: LettersShown = LettersShown.ALL
     place: Place = ((), ())  # the last on the screen
     places: frozenset[Place] = frozenset()  # all in which it stands
     blank_places: frozenset[Place] = frozenset()  # where blanks stand, whatever the pattern is

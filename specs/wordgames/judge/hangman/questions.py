@@ -21,7 +21,7 @@ from labgrader.api import (
 
 from ..source import leads_to, question_asked
 from ..wordlists import Tokens, padded
-from .game import GUESSES, LENGTH, TWINS, Player
+from .game import GUESSES, LENGTH, TWINS, HangmanPlayer
 from .learning import learnt
 from .refusals import progress_after, progress_of, usual_progress
 
@@ -29,12 +29,12 @@ _FAIR_LIMIT = 17  # a program may refuse more guesses than this, as a limit "nea
 _SUBJECTS = {LENGTH: "the word length", GUESSES: "the number of guesses"}
 
 
-def _asker(trial: Trial) -> Player:
+def _asker(trial: Trial) -> HangmanPlayer:
     """A player who can answer the questions, whether or not a game follows."""
-    return Player(trial, learnt(trial).interface)
+    return HangmanPlayer(trial, learnt(trial).interface)
 
 
-def _shows_in_game(player: Player, question: str) -> bool:
+def _shows_in_game(player: HangmanPlayer, question: str) -> bool:
     """Whether the answer shows in how the game goes. If misses are free, the guesses do not."""
     if learnt(player.trial).no_game:
         return False
@@ -45,7 +45,10 @@ def _shows_in_game(player: Player, question: str) -> bool:
 
 
 def _refusal(
-    player: Player, question: str, answers: Sequence[str], file: dict[str, bytes] | None = None
+    player: HangmanPlayer,
+    question: str,
+    answers: Sequence[str],
+    file: dict[str, bytes] | None = None,
 ) -> Observation[bool]:
     """Whether the question is asked again after each of these answers."""
     route = player.interface.route
@@ -64,14 +67,16 @@ def _refusal(
     return Observation(run == usual, run.evidence, run.status)
 
 
-def _starts_over(player: Player, question: str, answer: str) -> bool:
+def _starts_over(player: HangmanPlayer, question: str, answer: str) -> bool:
     routes = compare.starting_over(player.interface.route, question, answer)
     return _shows_in_game(player, question) and any(
         progress_after(player, route) == usual_progress(player) for route in routes
     )
 
 
-def _marked(player: Player, run: Observation[bool], question: str, count: int = 1) -> Evidence:
+def _marked(
+    player: HangmanPlayer, run: Observation[bool], question: str, count: int = 1
+) -> Evidence:
     """The run up to the reply to the last of `count` first answers, which is marked."""
     at = compare.place_of_question(player.interface.route, question) + count
     turns = run.evidence.turns
@@ -117,31 +122,31 @@ def asks_again(trial: Trial, bad: BadAnswers) -> None:
     raise Fail(summary, cause=cause, evidence=evidence, status=crash)
 
 
-def _length_refusal(player: Player, length: int) -> Observation[bool]:
+def _length_refusal(player: HangmanPlayer, length: int) -> Observation[bool]:
     others = [initial.ljust(length, "s") for initial in "br"]
     file = padded([*player.interface.words, *others])
     key = (LENGTH, length)
     return player.trial.shared(key, lambda: _refusal(player, LENGTH, [str(length)], file))
 
 
-def takes_length(player: Player, length: int) -> bool:
+def takes_length(player: HangmanPlayer, length: int) -> bool:
     """Whether a length that the dictionary has is accepted."""
     return length == len(TWINS[0]) or not _length_refusal(player, length).seen
 
 
-def _guesses_refusal(player: Player, guesses: int) -> Observation[bool]:
+def _guesses_refusal(player: HangmanPlayer, guesses: int) -> Observation[bool]:
     key = (GUESSES, guesses)
     return player.trial.shared(key, lambda: _refusal(player, GUESSES, [str(guesses)]))
 
 
-def takes_guesses(player: Player, guesses: int) -> bool:
+def takes_guesses(player: HangmanPlayer, guesses: int) -> bool:
     """Whether a game can be had with so many guesses."""
     if GUESSES not in player.interface.route.questions:
         return False
     return guesses == player.interface.plenty or not _guesses_refusal(player, guesses).seen
 
 
-def require_guesses(player: Player, guesses: int) -> None:
+def require_guesses(player: HangmanPlayer, guesses: int) -> None:
     if not takes_guesses(player, guesses):
         raise Skip(f"Not judged until a game can have {plural(guesses, 'guess', 'guesses')}.")
 

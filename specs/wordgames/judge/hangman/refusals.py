@@ -9,30 +9,33 @@ from labgrader.api import Fail, Observation, Route, Spec, Trial, judge, plural, 
 
 from ..source import leads_to, question_asked
 from ..wordlists import Tokens, listed
-from .game import Game, Player
+from .game import HangmanGame, HangmanPlayer
 from .learning import player_for
 
 
-class Progress(NamedTuple):
+class GameProgress(NamedTuple):
     """How a game goes on from some point."""
 
     pattern: str | None  # after a hit
     guesses_left: int | None
 
 
-def progress_of(game: Game) -> Observation[Progress]:
+def progress_of(game: HangmanGame) -> Observation[GameProgress]:
     """How the game goes on. This spoils it."""
     seen = (
-        Progress(game.guess("k").pattern, game.guesses_left())
+        GameProgress(game.guess("k").pattern, game.guesses_left())
         if game.running
-        else Progress(None, None)
+        else GameProgress(None, None)
     )
     return Observation.of(game.session, seen)
 
 
 def progress_after(
-    player: Player, route: Route, typed: Sequence[str] = (), file: dict[str, bytes] | None = None
-) -> Observation[Progress]:
+    player: HangmanPlayer,
+    route: Route,
+    typed: Sequence[str] = (),
+    file: dict[str, bytes] | None = None,
+) -> Observation[GameProgress]:
     """How a fresh game goes on after these answers and guesses."""
     game = player.start(guesses=player.measurable, file=file).answer(route, player.brief)
     for line in typed:
@@ -43,7 +46,7 @@ def progress_after(
     return progress_of(game)
 
 
-def usual_progress(player: Player, typed: tuple[str, ...] = ()) -> Observation[Progress]:
+def usual_progress(player: HangmanPlayer, typed: tuple[str, ...] = ()) -> Observation[GameProgress]:
     route = player.interface.route
     return player.trial.shared(("progress", typed), lambda: progress_after(player, route, typed))
 

@@ -10,7 +10,7 @@ from labgrader.api import GameEnd, Observation, Restart, Route, Session, Skip, p
 
 from ..wordlists import padded
 from .endings import SOLO, SOLO_HITS, lose
-from .game import GUESSES, LENGTH, Game, Player
+from .game import GUESSES, LENGTH, HangmanGame, HangmanPlayer
 from .questions import require_guesses
 from .screen import counts_in, prompt_in
 
@@ -23,7 +23,7 @@ FIRST = {"loss": (SEVEN, "uow"), "win": (SOLO, SOLO_HITS)}
 _SECOND: dict[tuple[str, ...], str] = {SEVEN: "swu", SOLO: "uwk"}
 
 
-class Reading(NamedTuple):
+class TurnReading(NamedTuple):
     """All that can be read of the reply to one guess."""
 
     pattern: str | None
@@ -31,20 +31,20 @@ class Reading(NamedTuple):
     shows_count: bool
 
 
-Trace = Observation[list[Reading]]
+Trace = Observation[list[TurnReading]]
 
 
-def _new_game(player: Player, words: tuple[str, ...]) -> Game:
+def _new_game(player: HangmanPlayer, words: tuple[str, ...]) -> HangmanGame:
     return player.new_game(words, FEW_GUESSES, padded([*SEVEN, *SOLO, *player.interface.words]))
 
 
-def _past_pause(game: Game) -> Session:
+def _past_pause(game: HangmanGame) -> Session:
     if game.running and prompts.is_pause(game.last.text):
         game.type("")
     return game.session
 
 
-def _finished(player: Player, result: Result) -> Session:
+def _finished(player: HangmanPlayer, result: Result) -> Session:
     words, letters = FIRST[result]
     game = _new_game(player, words)
     # If it ends a game too early, the next letter answers its question and may end the program.
@@ -56,34 +56,42 @@ def _finished(player: Player, result: Result) -> Session:
     return _past_pause(game)
 
 
-def trace_of(game: Game, counting: bool) -> Trace:
+def trace_of(game: HangmanGame, counting: bool) -> Trace:
     """How a short game goes that is then lost."""
-    readings: list[Reading] = []
+    readings: list[TurnReading] = []
     letters = list(_SECOND.get(game.words, "owu"))
     while game.can_miss and len(readings) < FEW_GUESSES + 5:
         move = game.guess(letters.pop(0)) if letters else game.miss()
         if game.looks_over:
-            readings.append(Reading(None, True, False))
+            readings.append(TurnReading(None, True, False))
             break
         shows_count = counting and len(game.possible) in counts_in(move.text)
-        readings.append(Reading(move.pattern, False, shows_count))
+        readings.append(TurnReading(move.pattern, False, shows_count))
     return Observation.of(game.session, readings)
 
 
-def first_game(player: Player, words: tuple[str, ...], counting: bool) -> tuple[Game, Trace]:
+def first_game(
+    player: HangmanPlayer, words: tuple[str, ...], counting: bool
+) -> tuple[HangmanGame, Trace]:
     """A game in a new process, and how it goes."""
     game = _new_game(player, words)
     return game, trace_of(game, counting)
 
 
-def second_game(player: Player, result: Result, restart: Restart, words: tuple[str, ...]) -> Game:
+def second_game(
+    player: HangmanPlayer, result: Result, restart: Restart, words: tuple[str, ...]
+) -> HangmanGame:
     """A run that waits for the first guess of its second game."""
-    game = Game(player.interface, _finished(player, result), words, FEW_GUESSES)
+    game = HangmanGame(player.interface, _finished(player, result), words, FEW_GUESSES)
     return game.answer(Route((*restart.yes, *restart.route.steps)), player.brief)
 
 
 def is_fresh(
-    player: Player, result: Result, restart: Restart, words: tuple[str, ...], counting: bool = False
+    player: HangmanPlayer,
+    result: Result,
+    restart: Restart,
+    words: tuple[str, ...],
+    counting: bool = False,
 ) -> bool:
     """Whether a second game goes as it would in a new process."""
 
@@ -100,12 +108,12 @@ def is_fresh(
     return again == usual or (not steady and bool(game.possible) and len(again.seen) >= FEW_GUESSES)
 
 
-def game_end(player: Player, result: Result) -> GameEnd:
+def game_end(player: HangmanPlayer, result: Result) -> GameEnd:
     """The end of a first game."""
     words, interface = FIRST[result][0], player.interface
 
     def in_game(session: Session) -> bool:
-        game, text = Game(interface, session, words, FEW_GUESSES), session.last.text
+        game, text = HangmanGame(interface, session, words, FEW_GUESSES), session.last.text
         shows_blanks = interface.style and interface.style.read(text, game.length, "")
         return bool(prompt_in(text) or shows_blanks) and not game.looks_over
 
@@ -114,7 +122,7 @@ def game_end(player: Player, result: Result) -> GameEnd:
     return GameEnd(f"a {result}", interface.route, answers, finish, in_game, player.brief)
 
 
-def second_game_end(player: Player, result: Result, restart: Restart) -> GameEnd:
+def second_game_end(player: HangmanPlayer, result: Result, restart: Restart) -> GameEnd:
     def finish() -> Session:
         game = second_game(player, result, restart, FIRST[result][0])
         if trace_of(game, counting=False).status.broke:
@@ -124,7 +132,7 @@ def second_game_end(player: Player, result: Result, restart: Restart) -> GameEnd
     return replace(game_end(player, result), name="the second game", finish=finish)
 
 
-def restart_after(player: Player, result: Result) -> Restart:
+def restart_after(player: HangmanPlayer, result: Result) -> Restart:
     """The way into a second game. Raises Fail or Review if there is none."""
     require_guesses(player, FEW_GUESSES)
     words = FIRST[result][0]

@@ -9,7 +9,7 @@ from labgrader.api import Fail, Spec, Trial, judge, side_by_side
 
 from ..source import leads_to, question_asked, statement_with
 from .counting import counting_player
-from .game import LENGTH, Game, Move
+from .game import LENGTH, HangmanGame, Move
 from .learning import player_for
 from .rematch import (
     FIRST,
@@ -32,7 +32,7 @@ _ASKS_AGAIN = statement_with(
 )
 
 
-def _difference(game: Game, second: Trace, usual: Trace) -> tuple[int, str]:
+def _difference(game: HangmanGame, second: Trace, usual: Trace) -> tuple[int, str]:
     """The number of the first guess at which two games differ, and how they do."""
     for number, (seen, due) in enumerate(zip(second.seen, usual.seen, strict=False)):
         opening = f"after {game.moves[number].letter!r} it"
@@ -50,7 +50,7 @@ def _difference(game: Game, second: Trace, usual: Trace) -> tuple[int, str]:
     return 0, "it did not go as a first game does"
 
 
-def _new_line(game: Game, move: Move) -> str:
+def _new_line(game: HangmanGame, move: Move) -> str:
     """The first line of a reply that has words which it does not print during a game."""
     lines = move.text.split("\n")
     new = (line for line in lines if set(words_in(line, game.guessed)) - game.interface.vocabulary)

@@ -10,7 +10,7 @@ from labgrader.api import Fail, Skip, Spec, Trial, judge
 from ..source import leads_to
 from ..wordlists import Tokens
 from .family import FAMILIES, describe, doubt, follow, readable_player
-from .game import Game, Move, Player
+from .game import HangmanGame, HangmanPlayer, Move
 from .questions import takes_length
 
 
@@ -56,7 +56,9 @@ def prefers_size(trial: Trial, plan: Sizes) -> None:
         raise Skip(f"Not judged until it accepts the length {plan.length}.")
     letters = "oe" if plan.after_hit else "e"
 
-    def smaller(player: Player, order: Sequence[int], fillers: str) -> tuple[Game, Move | None]:
+    def smaller(
+        player: HangmanPlayer, order: Sequence[int], fillers: str
+    ) -> tuple[HangmanGame, Move | None]:
         words = ranked_words(order, plan.length, fillers)
         if plan.twice:
             words = [word.replace("o", "e") for word in words]

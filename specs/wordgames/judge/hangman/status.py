@@ -11,9 +11,9 @@ from ..wordlists import after_guesses
 from .describing import ignored_word
 from .endings import misses_cost_one
 from .families import mask
-from .game import GUESSES, TWINS, Game, Move, Player
+from .game import GUESSES, TWINS, HangmanGame, HangmanPlayer, Move
 from .learning import learnt, player_for
-from .pattern import Drawing
+from .pattern import LettersShown
 from .screen import counts_in
 
 _STATUS = function_with("status|state|info|(print|show|display)_?(game|turn|round|progress)")
@@ -22,8 +22,8 @@ _PLAYS = ("wofgk", "mopuk")
 _FEWER = 4
 
 
-def _two_games(player: Player) -> tuple[Game, list[Move], list[Move]]:
-    def play() -> tuple[Game, list[Move], list[Move]]:
+def _two_games(player: HangmanPlayer) -> tuple[HangmanGame, list[Move], list[Move]]:
+    def play() -> tuple[HangmanGame, list[Move], list[Move]]:
         other = player.new_game((), max(player.interface.plenty - _FEWER, 7)).play(_PLAYS[1])
         game = player.new_game()
         moves = game.play(_PLAYS[0])
@@ -45,7 +45,7 @@ def shows_pattern(trial: Trial) -> None:
         doubt = Review("Its pattern could not be read. Is it right?", cause="unreadable pattern")
         raise ignored_word(player) or doubt
     game, moves, _ = _two_games(player)
-    if style.drawing is Drawing.LATEST:
+    if style.drawing is LettersShown.LATEST:
         summary = "After 'o' and then 'k' it showed ---k--: the letters found earlier vanish."
         raise Fail(summary, cause="the pattern forgets letters", evidence=game.evidence())
     for number, move in enumerate(moves, 1):
@@ -100,7 +100,7 @@ def _counts_misses(moves: list[Move]) -> bool:
     return all(n in counts_in(move.text) for n, move in zip((1, 1, 2, 3, 3), moves, strict=False))
 
 
-def _depends_on_guesses(player: Player, letters: str, move: Move) -> bool:
+def _depends_on_guesses(player: HangmanPlayer, letters: str, move: Move) -> bool:
     """Whether the reply differs with the number of guesses, as a row of hearts does."""
     other = player.redrawn(2)[-1]
     same, fewer = (other.new_game((), n).play(letters)[-1].text for n in (None, 8))
@@ -113,7 +113,7 @@ def _mentions(text: str, letter: str, guessed: str) -> int:
     return sum(run.count(letter) for run in runs if not run.strip(guessed))
 
 
-def _fewest_mentions(player: Player, played: str, letter: str, guessed: str) -> int:
+def _fewest_mentions(player: HangmanPlayer, played: str, letter: str, guessed: str) -> int:
     """The least `_mentions` in several runs: a random "Wow" can look like a list of guesses."""
     texts = (move.text for each in player.redrawn(10) for move in each.new_game().play(played)[-1:])
     return min((_mentions(text, letter, guessed) for text in texts), default=0)

@@ -9,7 +9,7 @@ from labgrader.api import Evidence, Fail, Review, Skip, Spec, Trial, judge, side
 
 from ..source import leads_to, reply_given
 from .endings import SOLO, SOLO_HITS, hits_cost, lose
-from .game import Player
+from .game import HangmanPlayer
 from .learning import player_for
 from .questions import require_guesses, takes_guesses
 from .screen import words_in
@@ -47,7 +47,7 @@ class _Sayings(NamedTuple):
     loss: Evidence
 
 
-def _loss_and_play(player: Player) -> _Sayings:
+def _loss_and_play(player: HangmanPlayer) -> _Sayings:
     game = player.new_game(SOLO)
     during = {line for move in game.play("uwz") for line in _sayings(move.text)}
     game = player.new_game(SOLO, 2 if takes_guesses(player, 2) else 5)
@@ -127,7 +127,9 @@ def _refuse_words_of_loss(
             raise Review(f"{summary} Is that meant for both?", cause=cause, evidence=evidence)
 
 
-def _require_unfinished(player: Player, guesses: int, doubts: list[str], last_guess: bool) -> None:
+def _require_unfinished(
+    player: HangmanPlayer, guesses: int, doubts: list[str], last_guess: bool
+) -> None:
     """Raises if the game is over after one of `doubts`, the guesses after which it looked so."""
     for letters in doubts:
         game = player.new_game(SOLO, guesses)

@@ -25,7 +25,7 @@ _SMALL_SEARCH = 16  # words; among so few, a time-out is an endless loop and not
 _NOISE = 0.03  # seconds
 
 
-class Growth(Spec):
+class SearchSizes(Spec):
     reachable: int
     """The search meets 4 to the power of this many words."""
     unreachable: int
@@ -62,16 +62,16 @@ def _run(trial: Trial, ends: tuple[str, str], file: dict[str, bytes]) -> _Timing
 
 @judge
 @leads_to(SEARCH)
-def ignores_unreachable_words(trial: Trial, growth: Growth) -> None:
+def ignores_unreachable_words(trial: Trial, sizes: SearchSizes) -> None:
     """The search's cost, net of loading, does not grow when unreachable words are added."""
     try:
-        note = _measure(trial, growth)
+        note = _measure(trial, sizes)
     except _NoSearch:
         plain = trial.shared("unoptimised", trial.program.unoptimised)
         if plain is None:
             raise
         try:
-            note = _measure(Trial(plain[0], trial.scenario, "", {}), growth)
+            note = _measure(Trial(plain[0], trial.scenario, "", {}), sizes)
         finally:
             plain[0].stop()
         trial.note("It was timed without optimisation, since it goes wrong when optimised.")
@@ -79,11 +79,11 @@ def ignores_unreachable_words(trial: Trial, growth: Growth) -> None:
         trial.note(note)
 
 
-def _measure(trial: Trial, growth: Growth) -> str:
+def _measure(trial: Trial, sizes: SearchSizes) -> str:
     """A note on slowness of another kind, if there is any. Raises TooSlow for a scan."""
-    lead, size = "m" * (_LENGTH - growth.reachable), 4**growth.reachable
-    far = (lead + "b" * growth.reachable, lead + "t" * growth.reachable)
-    small, large = (_dictionary(growth.reachable, extra) for extra in (0, growth.unreachable))
+    lead, size = "m" * (_LENGTH - sizes.reachable), 4**sizes.reachable
+    far = (lead + "b" * sizes.reachable, lead + "t" * sizes.reachable)
+    small, large = (_dictionary(sizes.reachable, extra) for extra in (0, sizes.unreachable))
     plan = ((_NEAR, small), (far, small), (_NEAR, large), (far, large))
     runs = [_run(trial, *plan[0])]
     runs += [] if runs[0].status.broke else [_run(trial, *plan[1])]
@@ -96,7 +96,7 @@ def _measure(trial: Trial, growth: Growth) -> str:
         raise _NoSearch("Not judged until it searches for a chain.")
     runs.append(_run(trial, *plan[2]))
     if runs[2].status.broke:
-        return f"While it loaded {growth.unreachable:,} words, it {runs[2].status}."
+        return f"While it loaded {sizes.unreachable:,} words, it {runs[2].status}."
     runs.append(_run(trial, *plan[3]))
     for _ in range(2):
         load, alone, big_load, crowded = (run.seconds for run in runs)
@@ -116,7 +116,7 @@ def _measure(trial: Trial, growth: Growth) -> str:
     }
     raise TooSlow(
         f"From {far[0]} to {far[1]}, the search took {before * 1000:.0f} ms. With "
-        f"{growth.unreachable:,} more words that no chain can reach, it took {took}, loading "
+        f"{sizes.unreachable:,} more words that no chain can reach, it took {took}, loading "
         "aside. So it loops over the dictionary, or copies it, for each word that it tries.",
         cause="scans or copies the dictionary at each step",
         evidence=runs[3].evidence.model_copy(update=slow),

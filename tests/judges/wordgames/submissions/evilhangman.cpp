@@ -170,7 +170,9 @@ bool play() {
         if (is("asks-each-turn")) showCount = askYesNo("Show what remains");
         status();
         string prompt = is("warns") && guessesLeft == 1 ? "Careful now, final chance: " : "Your letter: ";
+        while (is("turn-menu") && ask("Guess a letter or the word (l/w): ") != "l") {}
         string line = ask(prompt);
+        if (is("capitals")) line = isupper(line[0]) ? string(1, tolower(line[0])) : "";
         if (line.size() != 1 || !islower(line[0]) || guessed.find(line) != string::npos) {
             cout << (is("no-prompts") ? "" : "Nope.\n");
             guessesLeft -= is("refusals-cost");
