@@ -11,7 +11,8 @@ from labgrader.grading.kept import kept_choice
 from labgrader.grading.lab import load_lab
 from labgrader.grading.runner import Conditions
 from labgrader.languages.base import BuildFailed
-from labgrader.languages.calls.building import NotCompiled, build_alone, can_be_called
+from labgrader.languages.calls.building import build_alone, can_be_called
+from labgrader.languages.calls.errors import NotCompiled
 from labgrader.languages.calls.replaying import replay
 from labgrader.languages.calls.running import run_script
 from labgrader.languages.calls.script import USUAL_SIZE, Script, ScriptStep
