@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import labgrader
-from benchmarks import call_rows, desk_rows, other_rows, term_rows
+from benchmarks import call_rows, desk_rows, other_rows, suite_rows, term_rows
 from benchmarks.class_rows import ClassRows
 from benchmarks.floor import cores, isolation
 from benchmarks.table import Row, markdown
@@ -27,6 +27,7 @@ _ROWS = (
     "second",
     "models",
     "calls",
+    "suites",
     "help",
     "desk",
     "term",
@@ -49,8 +50,8 @@ _ROWS = (
 def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repeats: int) -> None:
     """Measure what grading costs, and print a Markdown table.
 
-    The rows are cold, check50, regrade, changed, second, models, calls, help, desk, term and
-    scale; the default is all. With --class they are cold, regrade, changed and second.
+    The rows are cold, check50, regrade, changed, second, models, calls, suites, help, desk, term
+    and scale; the default is all. With --class they are cold, regrade, changed and second.
     """
     offered = _ANY_CLASS if given else _ROWS
     if refused := [name for name in names if name not in offered]:
@@ -71,6 +72,7 @@ def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repe
             "second": lambda: other_rows.second_check(scratch, given, repeats),
             "models": lambda: other_rows.model_solutions(scratch, repeats),
             "calls": lambda: call_rows.twenty_calls(scratch, repeats),
+            "suites": lambda: suite_rows.suites(scratch),
             "help": lambda: other_rows.help_text(repeats),
             "desk": lambda: desk_rows.marking(scratch, max(10 * scale, 21)),
             "term": lambda: term_rows.one_change(scratch, max(10 * scale, 21), repeats),

@@ -11,6 +11,9 @@ files:
       total:
         language: $language
         source: $source
+        # language: [python, java]    lets the student choose; `source` then lists both names
+        # provided: course            your own code, which lies beside the student's
+        # requires: [numpy]           Python packages
         checks:
           builds:
             title: The source is found and builds
@@ -18,6 +21,7 @@ files:
           adds:
             title: Prints the total and ends
             points: 2
+            partial: yes  # each scenario earns its share
             scenarios:
               - send: [3, 4, 0]
                 expect: {number: 7, exit: 0}
@@ -37,6 +41,19 @@ files:
             hint: Test the number before you add it.
             send: [8, 5, 0]
             expect: {refuses: -2, number: 13}
+          # Other kinds of check. Any check can be kept from students with `hidden: yes`.
+          #
+          # function:
+          #   call: add(3, 4)
+          #   expect: {returns: 7}
+          # unit-tests:
+          #   suite: tests/FILE         # pytest, unittest, doctest, JUnit, Catch2
+          # exact-output:
+          #   cases: data/*.in          # each with its .ans
+          # own-loop:
+          #   expect: {forbids: {calls: [sum]}}
+          # style:
+          #   by_hand: {2: Clear, 1: Repetitive, 0: Unreadable}
   reference/faults.yaml: |
     # Small edits of the model solution. Each must fail the named check and no other.
     format: 1
