@@ -10,7 +10,7 @@ ONE_FILE = {
     "calc.py": (
         "test_calc.py",
         "import unittest\nclass T(unittest.TestCase):\n    def test_open(self): OPEN\n"
-        "class U(unittest.TestCase):\n    @unittest.skipIf(SECRET, '')\n"
+        "class U(unittest.TestCase):\n    SECRET = 1\n    @unittest.skipIf(SECRET, '')\n"
         "    def test_shut(self):\n        SECRET\nEND = 1\n",
     ),
     "Calc.java": (

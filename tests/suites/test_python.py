@@ -243,6 +243,41 @@ def test_doctests_in_the_teachers_copy_of_the_source_are_run_on_the_students(lab
     assert grade({"calc.py": CALC.replace("+", "-")})["c"].verdict.value == "fail"
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("framework", ["unittest", "pytest"])
+def test_endless_printing_and_a_thread_left_running_cost_no_other_test(lab, grade, framework):
+    lab("calc.py", PARTIAL, {"tests/test_calc.py": SUITES[framework]}, "")
+    code = _with_add("while a == 100: print('x' * 9999)")["calc.py"]
+    code += "import threading\nthreading.Thread(target=threading.Event().wait).start()"
+    assert _verdicts(grade({"calc.py": code})["c"]) == ["pass", "fail", "pass", "pass"]
+
+
+def test_pytests_own_fixtures_and_a_conftest_that_imports_the_source(lab, grade):
+    suite = """
+        import runpy, subprocess, sys
+
+        def test_talks(monkeypatch, capsys, tmp_path):
+            monkeypatch.setattr("builtins.input", lambda *_: "2")
+            runpy.run_path("calc.py", run_name="__main__")
+            (tmp_path / "out").write_text(capsys.readouterr().out)
+            assert (tmp_path / "out").read_text() == "1.0\\n"
+
+        def test_as_a_program():
+            assert subprocess.check_output([sys.executable, "calc.py"], input=b"4") == b"2.0\\n"
+    """
+    lab("calc.py", PARTIAL, {"tests/test_calc.py": suite, "conftest.py": "import calc"})
+    talking = CALC + "if __name__ == '__main__': print(half(int(input())))"
+    assert grade({"calc.py": talking})["c"].points == 4
+    broken = grade({"calc.py": "x = 1\n1 / 0"})["c"]
+    assert (broken.verdict.value, broken.evidence.location.line) == ("fail", 2)
+
+
+def test_a_file_that_starts_its_own_tests_and_a_source_named_as_a_standard_module(lab, grade):
+    suite = HEAD + "  def test(s): s.assertEqual(calc.add(1, 1), 2)\nunittest.main()"
+    lab("difflib.py", {"c": "suite: t.py"}, {"t.py": suite.replace("calc", "difflib")})
+    assert grade({"difflib.py": CALC})["c"].verdict.value == "pass"
+
+
 HEAD = "import unittest, calc\nclass T(unittest.TestCase):\n"
 
 

@@ -26,7 +26,14 @@ from labgrader.spec.nodes import (
     tables,
 )
 from labgrader.spec.suite_files import LabFolder, read_text
-from labgrader.spec.suite_text import framework_of, holds_tests, is_named, spans_in, without
+from labgrader.spec.suite_text import (
+    framework_of,
+    holds_tests,
+    is_named,
+    spans_in,
+    with_their_classes,
+    without,
+)
 
 _NOT_BESIDE = {
     "suite": ("send", "call", "query", "steps", "cases"),
@@ -79,7 +86,10 @@ def spell_out_tests(root: MapNode, problems: Problems) -> None:
         if not use.hidden and use.path in secret:
             use.text = _public_text(use, [u for u in uses if u.path == use.path], problems)
         students = [str(name) for name in listed_nodes(use.task.get("source"))]
-        use.companions = folders[use.root].companions(use.path, use.text, students)
+        provided = [p for p in listed_nodes(use.task.get("provided")) if isinstance(p, Path)]
+        found = folders[use.root].companions(use.path, use.text, students)
+        own = (path for path in found if not any(map(path.is_relative_to, provided)))
+        use.companions = {path: found[path] for path in own}
     secret |= {p for use in uses if use.hidden for p, in_full in use.companions.items() if in_full}
     for use in uses:
         _fill_in(use, use.text != texts[use.path], set() if use.hidden else secret, problems)
@@ -159,7 +169,8 @@ def _public_text(use: _Use, same_file: list[_Use], problems: Problems) -> str:
         )
         problems.append((use.node.place, cause))
     chosen = {span for found in named.values() for span in found}
-    return without(use.path.name, use.text, chosen if takes_all else set(spans) - chosen)
+    hidden = chosen if takes_all else set(spans) - chosen
+    return without(use.path.name, use.text, with_their_classes(use.path.name, use.text, hidden))
 
 
 def _fill_in(use: _Use, edited: bool, secret: set[Path], problems: Problems) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,12 +31,13 @@ _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 @dataclass(frozen=True)
 class Span:
-    """One test in its file. `start` and `end` are offsets in the text."""
+    """One test or class in its file. `start` and `end` are offsets in the text."""
 
     path: tuple[str, ...]  # its classes, then its name
     title: str  # another name that it goes by
     start: int
     end: int
+    is_class: bool = False
 
 
 def is_named(path: Sequence[str], title: str, name: str) -> bool:
@@ -80,6 +82,23 @@ def holds_tests(name: str, text: str) -> bool:
 
 def spans_in(name: str, text: str) -> list[Span]:
     """The tests that can be told apart in a Python, Java or C++ file."""
+    return [span for span in _spans(name, text) if not span.is_class]
+
+
+def with_their_classes(name: str, text: str, tests: Collection[Span]) -> list[Span]:
+    """The tests, with a class in place of its own where it has no others and nothing uses it."""
+    spans = set(tests)
+    for each in sorted(_spans(name, text), key=lambda span: span.end - span.start):
+        inside = {s for s in _spans(name, text) if each.start < s.start < each.end}
+        own = {s for s in inside if not s.is_class}
+        is_used = each.path[-1] in re.findall(r"\w+", text[: each.start] + text[each.end :])
+        if each.is_class and own and own <= set(tests) and not is_used:
+            spans = spans - inside | {each}
+    return list(spans)
+
+
+@functools.lru_cache(maxsize=16)
+def _spans(name: str, text: str) -> list[Span]:
     if name.endswith(".py"):
         return _python_spans(text)
     if name.endswith(".java"):
@@ -100,12 +119,13 @@ def _python_spans(text: str) -> list[Span]:
 
     def below(body: list[ast.stmt], classes: tuple[str, ...]) -> Iterator[Span]:
         for node in body:
-            if isinstance(node, ast.ClassDef):
-                yield from below(node.body, (*classes, node.name))
-            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
                 first = min(each.lineno for each in (node, *node.decorator_list))
                 start, end = starts[first - 1] + node.col_offset, starts[node.end_lineno or first]
-                if node.name.startswith("test"):
+                if isinstance(node, ast.ClassDef):
+                    yield Span((*classes, node.name), "", start, end, is_class=True)
+                    yield from below(node.body, (*classes, node.name))
+                elif node.name.startswith("test"):
                     yield Span((*classes, node.name), "", start, end)
 
     try:
@@ -164,6 +184,8 @@ def _java_spans(text: str) -> Iterator[Span]:
             classes = classes[:-1]
         elif found[0] == "{" and (named := _JAVA_CLASS.search(head)):
             classes.append(named[1])
+            if classes[1:]:  # the outer class must stay, or there would be nothing to run
+                yield Span(tuple(classes), "", start, _after_closing(code, found.start()), True)
         elif found[0] == "{":
             at = _after_closing(code, found.start())
             if _JAVA_TEST.search(head) and (method := re.findall(r"\w+", code[start:arguments])):

@@ -14,15 +14,16 @@ from dataclasses import replace
 from typing import Literal
 
 from labgrader.errors import GraderError
+from labgrader.languages.base import BuildContext, BuildMode
 from labgrader.results import Record
-from labgrader.sandbox import Launch, Pipe, Sandbox, Status, Stop
+from labgrader.sandbox import Launch, Pipe, Status, Stop
 from labgrader.suites.cases import MOST_TIME_OUTS, NOT_RUN
 from labgrader.suites.results import Failure, SuiteRun, TestResult
 from labgrader.suites.streams import ASIDE, set_aside, with_streams
 
 Wanted = Callable[[Sequence[str], str], bool]  # by a test's path and title
 
-_LOADING_CPU = 20  # seconds, at least, for starting the framework and loading the suite
+_LOADING_CPU = 5  # seconds more, for starting the framework and loading the suite
 _EVENT_BYTES = 64 << 20
 
 
@@ -38,9 +39,9 @@ class Event(Record):
     failure: Failure = Failure()
 
 
-def follow(sandbox: Sandbox, launch: Launch, wanted: Wanted, patient: bool) -> SuiteRun:
+def follow(context: BuildContext, launch: Launch, wanted: Wanted, patient: bool) -> SuiteRun:
     """The result of each wanted test. Unless `patient`, a few time-outs end the run."""
-    follower = _Follower(sandbox, launch, wanted)
+    follower = _Follower(context, launch, wanted)
     while follower.run_once():
         results = follower.run.tests.values()
         time_outs = sum(bool(each.status and each.status.timed_out) for each in results)
@@ -54,10 +55,11 @@ def follow(sandbox: Sandbox, launch: Launch, wanted: Wanted, patient: bool) -> S
 
 
 class _Follower:
-    def __init__(self, sandbox: Sandbox, launch: Launch, wanted: Wanted) -> None:
-        self._sandbox, self._wanted = sandbox, wanted
+    def __init__(self, context: BuildContext, launch: Launch, wanted: Wanted) -> None:
+        self._sandbox, self._wanted = context.sandbox, wanted
+        self._is_measured = context.mode is BuildMode.COVERAGE
         self._limits = replace(launch.limits, output=_EVENT_BYTES)
-        self._loading = replace(self._limits, cpu=max(self._limits.cpu, _LOADING_CPU))
+        self._loading = replace(self._limits, cpu=self._limits.cpu + _LOADING_CPU)
         redirections = f"3<&0 4>&1 </dev/null >>{ASIDE} 2>&1"
         self._launch = with_streams(replace(launch, limits=self._loading), redirections)
         self.run = SuiteRun()
@@ -94,10 +96,11 @@ class _Follower:
                 except (ValueError, RecursionError):
                     return self._died(Status(Stop.EXITED) if status.waiting else status)
                 if event.event == "finish":
-                    pipe.ask(b"go\n", self._limits)  # the runner may have coverage to save
+                    if self._is_measured:  # it saves its coverage as it ends
+                        pipe.ask(b"go\n", self._limits)
                     return self._died(Status(Stop.EXITED)) if self._running else self._finished()
                 reply = self._answer(event).encode() + b"\n"
-                limits = self._limits if self._ready else self._loading
+                limits = self._loading if event.event == "ready" else self._limits
 
     def _answer(self, event: Event) -> str:
         self._ready = True

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from labgrader.errors import GraderError
 from labgrader.languages.base import Driver, Program
+from labgrader.languages.java.program import JavaProgram
 from labgrader.spec.data import provided_files
 from labgrader.spec.suite_text import spans_in
 from labgrader.suites.channel import follow
@@ -18,6 +19,7 @@ from labgrader.suites.compiling import compile_suite
 from labgrader.suites.request import Request
 from labgrader.suites.results import SuiteRun
 from labgrader.suites.tools import java_libraries, missing_for
+from labgrader.text import decode
 
 _RUNNER = "labgrader.LabgraderRunner"
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
@@ -29,8 +31,15 @@ def run_junit(program: Program, request: Request) -> SuiteRun:
         raise GraderError(missing[0].sentence)
     libraries = java_libraries(suite, provided_files(task))
 
+    assert isinstance(program, JavaProgram)
+    # An editor may have put the student's class in a package, where the tests could not see it.
+    own_package = _PACKAGE.search(request.text)
+    moved = "" if own_package or f"import {program.package}." in request.text else program.package
+
     def build(text: str) -> Program:
-        files = {**request.files, suite.file: text.encode(), **_runner_files()}
+        sources = {**request.files, suite.file: text.encode()}
+        files = {name: _in_package(moved, name, data) for name, data in sources.items()}
+        files |= _runner_files()
         return program.with_driver(
             Driver(files, _RUNNER, flags=("-Xmaxerrs", "1000"), libraries=libraries)
         )
@@ -38,17 +47,25 @@ def run_junit(program: Program, request: Request) -> SuiteRun:
     driven, uncompiled = compile_suite(request, build)
     if driven is None:
         return uncompiled
-    launch = driven.launch(request.data, _classes(suite.file, request.text))
+    launch = driven.launch(
+        request.data, _classes(request, own_package[1] if own_package else moved)
+    )
     launch = replace(launch, argv=[launch.argv[0], "-ea", *suite.options, *launch.argv[1:]])
-    run = follow(program.context.sandbox, launch, request.wants, request.patient)
+    run = follow(program.context, launch, request.wants, request.patient)
     return replace(run, tests={**run.tests, **uncompiled.tests})
 
 
-def _classes(name: str, text: str) -> list[str]:
+def _in_package(package: str, name: str, data: bytes) -> bytes:
+    """A source that has no package, put in this one."""
+    is_moved = package and name.endswith(".java") and not _PACKAGE.search(decode(data))
+    return f"package {package}; ".encode() + data if is_moved else data
+
+
+def _classes(request: Request, package: str) -> list[str]:
     """The file's classes that may hold tests, by their binary names."""
-    package = _PACKAGE.search(text)
+    name, text = request.suite.file, request.text
     names = [PurePosixPath(name).stem, *("$".join(s.path[:-1]) for s in spans_in(name, text))]
-    return [f"{package[1]}.{each}" if package else each for each in dict.fromkeys(names)]
+    return [f"{package}.{each}" if package else each for each in dict.fromkeys(names)]
 
 
 @functools.cache

@@ -17,6 +17,7 @@ from labgrader.suites.results import SuiteRun
 
 _RUNNER = "labgrader_tests"
 _START = "labgrader_start.py"
+_STARTS_ITSELF = re.compile(r"^(unittest\.)?main\(", re.MULTILINE)
 _TAKES_A_FILE = re.compile(r"sys\.argv|ArgumentParser")
 _LOADS_A_FILE = re.compile(r"SourceFileLoader|spec_from_file_location|import_module|run_path")
 
@@ -38,6 +39,7 @@ def run_python(program: Program, request: Request) -> SuiteRun:
         "provided": list(provided_files(task)),
         "options": suite.options,
         "args": [word.replace("{source}", source) for word in _arguments(request)],
+        "script": bool(_arguments(request) or _STARTS_ITSELF.search(request.text)),
         "root": f"{sandbox.root}/run/",
         "source": source,
         "modules": _module_names(expected or [source], request.text),
@@ -45,7 +47,7 @@ def run_python(program: Program, request: Request) -> SuiteRun:
     }
     driven = program.with_driver(Driver({**files, **_runner_files()}, _START))
     launch = driven.launch(request.data, [json.dumps(settings)])
-    run = follow(sandbox, launch, request.wants, request.patient)
+    run = follow(program.context, launch, request.wants, request.patient)
     return replace(run, rivals=_rivals(program)) if "{source}" in _arguments(request) else run
 
 

@@ -24,7 +24,8 @@ def fail_of(test: TestResult, program: Program, request: Request) -> Fail:
     failure = test.failure
     summary, cause = _stopped(test.status) if test.status else _told(failure)
     details = [_test_lines(test, request)]
-    if not summary.rstrip(".").endswith(failure.message.strip().rstrip(".")):
+    told = set(summary.replace(",", " ").split())
+    if not told.issuperset(failure.message.replace(",", " ").replace("+  where", "").split()):
         details.append(clip(failure.message.strip(), 1200))
     if test.printed:
         details.append(f"It printed:\n{textwrap.indent(test.printed, '    ')}")

@@ -16,6 +16,15 @@ class _Listener:
     def __init__(self) -> None:
         self._ending: dict[str, Any] = {}
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+        if raised := (yield).excinfo:
+            say("trouble", failure=described(raised[1].__cause__ or raised[1]))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self) -> tuple[str, str, str]:
+        return "", "", ""  # or its progress marks would be taken for the test's own output
+
     def pytest_configure(self, config: pytest.Config) -> None:
         config.option.maxfail = 0  # -x in the teacher's settings would leave tests unjudged
 

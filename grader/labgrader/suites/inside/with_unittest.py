@@ -1,4 +1,4 @@
-"""Running a unittest file: as a module, or as a script if it takes arguments."""
+"""Running a unittest file: as a module, or as a script."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ def run() -> None:
     # Whichever way the file starts its tests, they come here.
     unittest.TestSuite.run = lambda suite, *_: result.run(suite)  # type: ignore[method-assign]
     try:
-        module = load("__main__" if SETTINGS["args"] else "")
+        module = load("__main__" if SETTINGS["script"] else "")
     except SystemExit:
         if not result.has_run:
             raise
