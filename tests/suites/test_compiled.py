@@ -120,7 +120,7 @@ def test_junit_4_dynamic_tests_and_a_hang(lab, grade, verdicts):
         {"c": "suite: tests, partial: yes"},
         {"tests/OldTest.java": old, "tests/NewTest.java": dynamic},
     )
-    code = "package week1; class Calc { static int id(int n) { while (n == 2) {} return n; } }\nclass List {}"
+    code = "package week1; class Calc { static int id(int n) { while (n == 2) {} return n; } }"
     assert list(verdicts(grade({"Calc.java": code})["c"]).values()) == [
         "pass",
         "fail",
@@ -191,14 +191,3 @@ def test_cpp_tests_may_build_on_each_other_and_a_template_may_lack_a_member(lab,
     check = grade({"Box.h": code})["c"]
     assert verdicts(check) == {"puts": "pass", "gets": "pass", "clears": "fail"}
     assert (check.evidence.location.path, check.evidence.location.line) == ("Box.h", 6)
-
-
-@pytest.mark.long
-def test_c_is_tested_through_a_cpp_framework(lab, grade, verdicts):
-    suite = '\nextern "C" {\n#include "calc.h"\n}\nTEST_CASE("adds") { CHECK(add(1, 2) == 3); }'
-    lab("calc.c", {"c": "suite: calc_test.cpp"}, {"calc_test.cpp": HEADS["doctest"] + suite})
-    files = {
-        "calc.h": "int add(int, int);",
-        "calc.c": "int add(int new, int b) { return new + b; }",
-    }
-    assert verdicts(grade(files)["c"]) == {"adds": "pass"}

@@ -22,10 +22,10 @@ from labgrader.suites.wording import fail_of, own_place
 from labgrader.trials.findings import Fail, Finding, Review, Skip
 from labgrader.trials.trial import Trial
 
-_RUNNERS: dict[str | None, tuple[Callable[[Program, Request], SuiteRun], tuple[str, ...]]] = {
-    **dict.fromkeys(("pytest", "unittest", "doctest"), (run_python, ("python",))),
-    **dict.fromkeys(("cpp-doctest", "catch2"), (run_cpp, ("cpp", "c"))),
-    "junit": (run_junit, ("java",)),
+_RUNNERS: dict[str | None, tuple[Callable[[Program, Request], SuiteRun], str]] = {
+    **dict.fromkeys(("pytest", "unittest", "doctest"), (run_python, "python")),
+    **dict.fromkeys(("cpp-doctest", "catch2"), (run_cpp, "cpp")),
+    "junit": (run_junit, "java"),
 }
 
 Outcomes = list[tuple[tuple[str, ...], str, str]]  # each test's path, title and outcome
@@ -37,7 +37,7 @@ def try_suites(trial: Trial, model_key: Callable[[], str | None]) -> None:
     `model_key` gives a digest of all that decides how the model solution does; None without one.
     """
     language = trial.program.language
-    suites = [each for each in trial.scenario.suite if language in _RUNNERS[each.framework][1]]
+    suites = [each for each in trial.scenario.suite if language == _RUNNERS[each.framework][1]]
     if not suites:
         names = ", ".join(each.file for each in trial.scenario.suite)
         raise GraderError(f"The lab is at fault: {names} cannot test a program in {language}.")

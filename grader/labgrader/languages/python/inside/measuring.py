@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from collections.abc import Callable
 
 import coverage
@@ -15,7 +16,7 @@ _DATA = f"{world.APP}/measured/lines"
 
 
 def start() -> Callable[[], None]:
-    suffix = os.urandom(8).hex()
+    suffix = f"{os.getpid()}-{time.time_ns()}"  # random numbers are the same in every run
     meter = coverage.Coverage(_DATA, suffix, config_file=False, include=[world.SOURCES + "*"])
     meter.set_option("run:disable_warnings", ["no-data-collected", "no-ctracer"])
     meter.start()
