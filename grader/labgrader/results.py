@@ -215,7 +215,7 @@ class Receipt(Record):
     cutoff: datetime | None = None  # the deadline by which its commit was picked
     draft: bool = False
     gaps: tuple[Text, ...] = ()  # submodules and LFS files that are missing, where a check failed
-    upload: Text = ""  # how the course site begins the names of its files
+    upload: Text = ""  # how Canvas begins the names of its files
     ways: tuple[str, ...] = ("",)  # how it came: "" with the class, or by its folder in added/
     lab_digest: str = ""
     fingerprint: str = ""  # of all its files, where it is held and so has no source to hash

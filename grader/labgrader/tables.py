@@ -50,14 +50,14 @@ def is_blank(row: Sequence[str]) -> bool:
     return not any(cell.strip() for cell in row)
 
 
-def read_table(path: Path) -> Table:
-    """A CSV file in any common encoding and dialect, or the first filled sheet of a workbook."""
+def read_table(path: Path, rank: Callable[[Table], int] = lambda _: 0) -> Table:
+    """A CSV file in any common encoding and dialect, or a workbook's first sheet of top `rank`."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     if data.startswith(_WORKBOOKS):
-        return _workbook(path, data)
+        return max(_sheets(path, data), key=rank)
     text = _text(path, data)
     delimiters, first_line = _DELIMITERS, 1
     if declared := _SEP_LINE.match(text):
@@ -71,21 +71,24 @@ def read_table(path: Path) -> Table:
     return table
 
 
-def _workbook(path: Path, data: bytes) -> Table:
+def _sheets(path: Path, data: bytes) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    tables = []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             rows = tuple(tuple(map(_cell, row)) for row in cells)
             if sheet.visible == SheetVisibleEnum.Visible and not all(map(is_blank, rows)):
-                return Table(path, rows, tuple(range(1, len(rows) + 1)), ",")
+                tables.append(Table(path, rows, tuple(range(1, len(rows) + 1)), ","))
     except CalamineError as error:
         raise InputError(
             f"{path}: this is no workbook that can be read ({error}); save the sheet as CSV"
         ) from error
-    raise InputError(f"{path}: the file is empty")
+    if not tables:
+        raise InputError(f"{path}: the file is empty")
+    return tables
 
 
 def _cell(value: object) -> str:

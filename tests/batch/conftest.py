@@ -133,7 +133,9 @@ class Course:
         (self.notes / "go").touch()
 
     def saved(self):
-        return (self.out / ".index" / "finished").read_text().split()
+        """Those that an unfinished run has saved, in order; or all, once it has finished."""
+        journal = self.out / "unfinished.txt"
+        return journal.read_text().splitlines()[1:] if journal.exists() else list(self.results())
 
     def results(self):
         paths = (self.out / "results").glob("*.json")

@@ -63,7 +63,8 @@ def test_a_time_out_counts_only_when_it_is_repeated_alone(course):
     before = len(course.log())
     course.release()
     course.finish(run)
-    assert course.saved()[0] == "d"
+    written = {path.stem: stamp for path, (_, stamp) in course.stamps("results/*.json").items()}
+    assert min(written, key=written.get) == "d"
     assert sorted(course.saved()) == ["a", "b", "c", "d"]
     assert course.verdicts() == {"a": RIGHT, "d": RIGHT} | dict.fromkeys("bc", "pass pass fail")
     second_round = [line[1] for line in course.log()[before:] if line[0] != "sandbox"]

@@ -156,7 +156,7 @@ def test_what_can_be_rebuilt_is(damaged):
     grade()
     run("override", "out", "ann", "quiz/one", "pass", "--why", "Right")
     write(f"out/{damaged}", "")
-    run("regrade", "out")
+    assert (f"{damaged} was damaged" in run("regrade", "out")) == (damaged[0] in "ac")
     assert (grades(), "ann" in Path("out", damaged).read_text()) == ({"ann": "10"}, True)
 
 

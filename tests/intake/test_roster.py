@@ -120,7 +120,9 @@ def test_a_workbook_is_a_roster(make):
     files = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<office:spreadsheet><table:table table:name="S">{body}</table:table>'
+        "content.xml": '<office:spreadsheet><table:table table:name="About"><table:table-row>'
+        f"{cell('string', 'string-value', 'Spring term')}</table:table-row></table:table>"
+        f'<table:table table:name="S">{body}</table:table>'
         "</office:spreadsheet>",
     }
     [member] = read_roster(make.file("r.ods", make.zip(files))).members

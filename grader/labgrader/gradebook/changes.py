@@ -7,7 +7,6 @@ of yet. So a change outlives a run that is killed before it can print it.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -114,11 +113,12 @@ class Ledger:
         self._folder, self._path = folder, folder.path / "announced.json"
         self._stored = _Stored()
         try:
-            with suppress(ValidationError):
-                self._stored = _STORED.validate_python(read_stored(self._path, FORMAT))
-        except InputError:
+            self._stored = _STORED.validate_python(read_stored(self._path, FORMAT))
+        except (InputError, ValidationError):
             if not is_damaged(self._path):
                 raise
+            if self._path.exists():
+                folder.mended[f"{self._path} was damaged, and is begun anew."] = None
 
     def lost_decisions(self) -> list[str]:
         """The files that overrides/ has held, and no longer does."""

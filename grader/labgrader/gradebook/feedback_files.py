@@ -60,7 +60,9 @@ def moodle_files(people: Iterable[tuple[Student, Row]], left_out: list[str]) -> 
     files = []
     for student, row in people:
         if number := student.ids.get("moodle"):
-            name = re.sub(r"[_/\\]", " ", student.name).lstrip(".~")
+            as_downloaded, _, own = row.name.rpartition("_")
+            name = as_downloaded if own == number else student.name
+            name = re.sub(r"[_/\\]", " ", name).lstrip(".~")
             path = f"{name}_{number}_assignsubmission_file/feedback.html"
             files.append(FeedbackFile(path, row.name, student.name))
         else:

@@ -45,6 +45,7 @@ class ClassFolder:
         self.index = self.path / ".index"
         self.manifest, self.journal = self.path / "class.json", self.path / "unfinished.txt"
         self.decisions = DecisionLog(self.files)
+        self.mended: dict[str, None] = {}  # a sentence on each damaged file that was worked round
         self._polled = self._state()
 
     @cached_property
@@ -63,8 +64,8 @@ class ClassFolder:
                 raise
             with suppress(InputError):
                 run = self._read_run(spare)
-                notice = f"{self.manifest} was damaged, and its spare copy was used."
-                return run.model_copy(update={"notices": (notice, *run.notices)})
+                self.mended[f"{self.manifest} was damaged, and its spare copy was used."] = None
+                return run
             raise InputError(
                 f"{error}. Run `labgrader grade` again, with your options: it makes the file anew, "
                 "and keeps decisions and attempts."
@@ -154,6 +155,8 @@ class ClassFolder:
             )
         path = self.result_path(name)
         try:
+            if not path.is_file():
+                raise InputError(f"{path}: there is no such file")
             result = read_result(path)
         except InputError as error:
             raise InputError(f"{error}. `labgrader regrade` makes it anew.") from error

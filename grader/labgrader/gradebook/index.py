@@ -36,7 +36,7 @@ class IndexEntry:
 @dataclass
 class _Stored:
     program: str
-    front_page: str = ""  # a digest of what it was made from, and of its text
+    front_page: str = ""  # a digest of what it was made from, and its signature
     entries: dict[str, IndexEntry] = field(default_factory=dict)
     cells: list[Cell] = field(default_factory=list)
     comparison: Comparison | None = None
@@ -94,7 +94,7 @@ class Index:
                 continue
             self.entries[name] = entry
             notices += entry.warnings
-        self.warnings = [*notices, *self._strays()]
+        self.warnings = [*folder.mended, *notices, *self._strays()]
         unfinished = tuple(name for name in run.submissions if name not in self.entries)
         return Overview(
             title=run.title or run.lab,

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Collection, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from labgrader.gradebook import similarity as similar
 from labgrader.gradebook.changes import GradeChange, Ledger
-from labgrader.gradebook.files import digest, on_disk, signature, signatures
+from labgrader.gradebook.files import digest, on_disk, signature, signatures, writing
 from labgrader.gradebook.folder import ClassFolder
 from labgrader.gradebook.index import Index
+from labgrader.gradebook.sharing import holds
 from labgrader.reports import html
 from labgrader.reports.csv_grades import class_table
 from labgrader.reports.overview import Overview, Summary
@@ -107,7 +108,15 @@ class Publisher:
         return self._folder.files.locked(self._folder.index / "lock", 600, busy)
 
     def _write_table(self, now: Overview) -> None:
-        self._folder.files.write_if_changed(self._folder.path / "grades.csv", class_table(now))
+        table, folder = class_table(now), self._folder
+        if holds(folder.index / "grades.csv", table):
+            self._put_back("grades.csv")
+        folder.files.write_if_changed(folder.path / "grades.csv", table)
+
+    def _put_back(self, name: str) -> None:
+        """Restore a file that a run took away while it was unfinished."""
+        with writing(self._folder.path / name):
+            (self._folder.index / name).replace(self._folder.path / name)
 
     def _write_pages(self) -> None:
         folder = self._folder
@@ -118,30 +127,29 @@ class Publisher:
             if entry.page != written.get(on_disk(f"{folder.stems[name]}.html"))
         ]
         jobs = min(self._jobs, len(names) // _PAGES_FOR_A_PROCESS)
+        done = False
         if jobs > 1:
-            with ProcessPoolExecutor(jobs) as pool:
+            # A process that dies leaves its pages to the loop below.
+            with suppress(BrokenExecutor), ProcessPoolExecutor(jobs) as pool:
                 work = functools.partial(_write_share, folder.path)
                 list(pool.map(work, (names[job::jobs] for job in range(jobs))))
+                done = True
         for name in names:
-            if jobs <= 1:
+            if not done:
                 _write_page(folder, name)
             self._index.entries[name].page = signature(folder.page_path(name))
 
     def _write_front_page(self, now: Overview) -> None:
-        """It is also kept in .index/, since a run takes it away until it has finished."""
         folder, known = self._folder, self._index.known
         rows = [entry.inputs for entry in self._index.entries.values()]
         people = [[student.name for student in now.missing], now.unfinished]
         inputs = digest(rows, people, now.notices, now.title, self._pairs)
-        kept, page = folder.index / "report.html", b""
-        if known.front_page == f"{inputs} {signature(kept)}":
-            with suppress(OSError):
-                page = kept.read_bytes()
-        if not page:
-            page = html.class_page(now, folder.stems, self._pairs).encode()
-            folder.files.write(kept, page)
-            known.front_page = f"{inputs} {signature(kept)}"
-        folder.files.write_if_changed(folder.path / "report.html", page)
+        page = folder.path / "report.html"
+        if known.front_page == f"{inputs} {signature(folder.index / page.name)}":
+            self._put_back(page.name)
+        if known.front_page != f"{inputs} {signature(page)}":
+            folder.files.write(page, html.class_page(now, folder.stems, self._pairs))
+            known.front_page = f"{inputs} {signature(page)}"
 
 
 def _write_share(path: Path, names: Sequence[str]) -> None:

@@ -11,6 +11,7 @@ from labgrader.gradebook import attempts, upgrade
 from labgrader.gradebook.files import file_stems, on_disk, writing
 from labgrader.gradebook.folder import ClassFolder, is_damaged
 from labgrader.gradebook.manifest import ClassRun, Owner, student_keys
+from labgrader.gradebook.sharing import holds
 from labgrader.intake.names import some
 from labgrader.reports.html import page_path
 from labgrader.results import CheckResult, Result, read_result
@@ -34,6 +35,7 @@ def last_run(folder: ClassFolder) -> ClassRun | None:
     run = upgrade.rebuilt(folder.path)
     if run:
         folder.run = run
+        folder.mended[f"{folder.manifest} was damaged or gone, and is made anew."] = None
     return run
 
 
@@ -98,9 +100,11 @@ def begin(folder: ClassFolder, run: ClassRun, names: Iterable[str]) -> None:
         "waiting": tuple(name for name in stems if name in waiting),
         "notices": tuple(notices),
     }
+    folder.files.make_folder(folder.index)
+    for published in "grades.csv", "report.html":  # each comes back if it stays true
+        with writing(folder.path / published), suppress(FileNotFoundError):
+            (folder.path / published).replace(folder.index / published)
     folder.files.write(folder.path / "report.html", _FRONT_PAGE)
-    with writing(folder.path / "grades.csv"):
-        (folder.path / "grades.csv").unlink(missing_ok=True)
     folder.files.write(folder.journal, _JOURNAL)
     _write(folder, ClassRun.model_validate({**dict(run), **update}))
     _set_aside(folder, gone.values())
@@ -147,7 +151,8 @@ def stored_attempts(folder: ClassFolder, name: str) -> list[Result]:
     """The attempts of a submission that can be read, oldest first."""
     latest, found = folder.result_path(name), {}
     aside = latest.parent / "earlier" / latest.name
-    for path in (*_attempt_files(folder, name).values(), latest if latest.exists() else aside):
+    paths = *_attempt_files(folder, name).values(), latest if latest.exists() else aside
+    for path in filter(Path.is_file, paths):
         with suppress(InputError):  # a latest one is graded anew; an earlier one is named later
             result = read_result(path)
             found[result.attempt] = result
@@ -164,19 +169,11 @@ def save(
     if name not in folder.run.submissions:
         raise GraderError(f"{folder.path}: {name} is not part of this run")
     kept = list(results)
-    if kept[1:] or not _is_stored(folder, name, kept[0]):
+    if kept[1:] or not holds(folder.result_path(name), kept[0].to_json()):
         kept = _merged(folder, name, results, ways)
     with writing(folder.journal), folder.journal.open("a", encoding="utf-8") as journal:
         journal.write(folder.stems[name] + "\n")
     return kept
-
-
-def _is_stored(folder: ClassFolder, name: str, result: Result) -> bool:
-    """Whether this is the only attempt, and unchanged: the usual case when a class is regraded."""
-    try:
-        return folder.result_path(name).read_bytes() == result.to_json().encode()
-    except OSError:
-        return False
 
 
 def _merged(

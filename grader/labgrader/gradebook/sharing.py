@@ -21,6 +21,15 @@ _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _TEAM_FOLDER = stat.S_ISGID | stat.S_IWGRP
 
 
+def holds(path: Path, content: str | bytes) -> bool:
+    """Whether a regular file has just this content."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        return path.is_file() and path.read_bytes() == data
+    except OSError:
+        return False
+
+
 @dataclass(frozen=True)
 class SharedFolder:
     path: Path
@@ -56,11 +65,8 @@ class SharedFolder:
         write_atomically(path, content, prepare)
 
     def write_if_changed(self, path: Path, content: str | bytes) -> None:
-        data = content.encode() if isinstance(content, str) else content
-        with suppress(OSError):
-            if path.read_bytes() == data:
-                return
-        self.write(path, data)
+        if not holds(path, content):
+            self.write(path, content)
 
     def share(self, path: Path) -> None:
         """Give an entry the folder's group, and its permissions for the group and others."""

@@ -32,7 +32,7 @@ def upgraded(run: ClassRun, folder: Path) -> ClassRun:
 def rebuilt(folder: Path) -> ClassRun | None:
     """The run that the results must have come from; None if there are none."""
     found = {}
-    for path in sorted(folder.glob("results/[!.]*.json")):
+    for path in sorted(filter(Path.is_file, folder.glob("results/[!.]*.json"))):
         with suppress(InputError):
             found[path.stem] = read_result(path)
     results = list(found.values())

@@ -20,5 +20,5 @@ class DownloadEntry:
     single_file: str | None = None
     handed_in: datetime | None = None
     marked_late: bool = False
-    upload: str = ""  # how the course site begins its files' names, and wants those of feedback
+    upload: str = ""  # how Canvas begins its files' names, and wants those of feedback
     notes: tuple[str, ...] = ()

@@ -59,6 +59,5 @@ def _hand_in(
         entries=tuple(found.string for found in own),
         students=(Student(name=name, ids=ids),),
         label=name if is_group else "",
-        upload=f"{name}_{number}" if number else "",
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -63,7 +63,7 @@ class Roster:
 
 def read_roster(path: Path, deadline: datetime | None = None) -> Roster:
     """The students in a sheet. Its dates are in the zone of `deadline`, unless they name one."""
-    table = read_table(path)
+    table = read_table(path, lambda sheet: any(f & _IDENTITIES for f in _known_headers(sheet)))
     top = _header_row(table)
     header = table.rows[top]
     columns, notices = _columns(table, top)
@@ -102,9 +102,14 @@ def _field(cell: str) -> str | None:
     return _FIELDS.get(re.sub(r"[\W_]", "", heading(cell)))
 
 
+def _known_headers(table: Table) -> list[set[str | None]]:
+    """The fields that each of the first rows names."""
+    return [{_field(cell) for cell in row} - {None} for row in table.rows[:50]]
+
+
 def _header_row(table: Table) -> int:
     """The row with the most known headers, since a title row may hold one too."""
-    known = [{_field(cell) for cell in row} - {None} for row in table.rows[:50]]
+    known = _known_headers(table)
     rows = [index for index, fields in enumerate(known) if fields & _IDENTITIES]
     if not rows:
         raise InputError(
