@@ -78,7 +78,6 @@ def test_hidden_tests_and_cases_are_in_nothing_that_students_get(write, labgrade
     assert verdicts_in_kit() == {"twice/small": "pass", "twice/sample": "pass"}
 
 
-@pytest.mark.xfail(strict=True, reason="only its test functions are removed")
 def test_a_hidden_class_of_tests_is_left_out_whole(write, labgrader):
     write(LAB)
     labgrader("kit", "lab", "--out", "kit")

@@ -41,6 +41,17 @@ def test_a_hang_a_crash_or_an_exit_status_costs_its_own_case(lab, grade):
     assert "ended with status 1" in status.summary
 
 
+def test_deep_recursion_is_no_crash(lab, grade):
+    lab("deep.c", {"c": "cases: a.in"}, {"a.in": "", "a.ans": "50000"})
+    code = """
+        #include <stdio.h>
+        int down(int n) { volatile char room[999]; *room = 1; return n ? down(n - 1) + *room : 0; }
+        int main(void) { printf("%d", down(50000)); }
+    """
+    assert grade({"deep.c": code})["c"].verdict.value == "pass"
+    assert "segmentation fault" in grade({"deep.c": code.replace("n - 1", "n")})["c"].summary
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_cases_are_read_however_they_were_saved(lab, grade, encoding):
     files = {"a.in": "blå sjö\r\n".encode(encoding), "a.ans": "7 blå sjö\r\n".encode(encoding)}

@@ -191,3 +191,19 @@ def test_cpp_tests_may_build_on_each_other_and_a_template_may_lack_a_member(lab,
     check = grade({"Box.h": code})["c"]
     assert verdicts(check) == {"puts": "pass", "gets": "pass", "clears": "fail"}
     assert (check.evidence.location.path, check.evidence.location.line) == ("Box.h", 6)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("test", "options", "said"),
+    [
+        ("int n = 1 CHECK(n);", "", "calc_test.cpp:3"),
+        ("", "--fast", "--fast"),
+        ('\n#include "absent.h"\n', "", "absent.h"),
+    ],
+)
+def test_a_cpp_suite_that_cannot_compile_is_the_labs_fault(lab, grade, test, options, said):
+    suite = {"calc_test.cpp": f'{HEADS["doctest"]}\nTEST_CASE("a") {{ {test} }}'}
+    lab("calc.h", {"c": f"suite: {{file: calc_test.cpp, options: [{options}]}}"}, suite)
+    check = grade(CPP)["c"]
+    assert (check.verdict.value, said in check.summary) == ("error", True)

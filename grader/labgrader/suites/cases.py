@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import math
+import signal
 from collections.abc import Callable
 from dataclasses import replace
 
 from labgrader.errors import GraderError
 from labgrader.languages.base import Program
 from labgrader.results import Evidence, Turn
-from labgrader.sandbox import CommandOutput, Launch, run
+from labgrader.sandbox import CommandOutput, Launch, Stop, run
 from labgrader.spec.data import text_of
 from labgrader.spec.files import Case
 from labgrader.suites.comparing import first_difference
-from labgrader.suites.streams import ASIDE, set_aside, with_streams
+from labgrader.suites.streams import ASIDE, set_aside, with_deep_stack, with_streams
 from labgrader.suites.validator import Validator
 from labgrader.terminal import END_OF_INPUT
 from labgrader.text import clip, decode, plural
@@ -87,7 +88,12 @@ class _CaseJudge:
         """What is wrong with the program's run on the case; None if nothing is."""
         program.forget_run()
         sandbox = program.context.sandbox
-        output = run(sandbox, redirected(case_launch(program, self._trial, case)))
+        launch = redirected(case_launch(program, self._trial, case))
+        output = run(sandbox, launch)
+        if (output.status.stop, output.status.code) == (Stop.CRASHED, signal.SIGSEGV):
+            # Kattis sets no limit on the stack, and programs written for it recurse deeply.
+            deep = run(sandbox, with_deep_stack(launch))
+            output = deep if deep.status.exited else output
         status = output.status
         if status.broke or status.code:
             evidence = self._evidence(case, output, "", set_aside(sandbox))

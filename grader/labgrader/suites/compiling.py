@@ -19,6 +19,7 @@ _PLACE = re.compile(
 _ERROR = re.compile(r"(?:fatal )?error: (.*)|(undefined reference to .*)")
 _SYMBOL = re.compile(r"\s+symbol:\s+(.*)")
 _MISSING = re.compile(r"(\S+): No such file or directory|package (\S+) does not exist")
+_CPP_SYNTAX = re.compile(r"^expected (',' or )?'[;})]'|^missing terminating|^stray |^unterminated ")
 _JAVA_SYNTAX = re.compile(r"expected$|^illegal |^reached end of file|^unclosed |^not a statement")
 
 
@@ -48,7 +49,7 @@ def compile_suite(
                 raise
         spans = spans_in(name, text)
         blamed = {span: error for error in reversed(errors) if (span := _span(error, spans, text))}
-        if not rounds_left or not _span(errors[0], spans, text) or _is_syntax(errors[0], name):
+        if not rounds_left or not _span(errors[0], spans, text):
             return None, SuiteRun(unloaded=_result((), "", errors[0], name))
         for span, error in reversed(blamed.items()):
             if request.wants(span.path, span.title):
@@ -88,8 +89,9 @@ def _span(error: _Error, spans: list[Span], text: str) -> Span | None:
 
 
 def _is_syntax(error: _Error, suite: str) -> bool:
-    is_java = suite.endswith(".java") and error.place[0] == suite
-    return is_java and bool(_JAVA_SYNTAX.search(error.message))
+    """Whether the suite's own text is malformed, if this is the first error."""
+    pattern = _JAVA_SYNTAX if suite.endswith(".java") else _CPP_SYNTAX
+    return error.place[0] == suite and bool(pattern.search(error.message))
 
 
 def _result(path: tuple[str, ...], title: str, error: _Error, suite: str) -> TestResult:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -27,6 +28,7 @@ _RUNNERS: dict[str | None, tuple[Callable[[Program, Request], SuiteRun], str]] =
     **dict.fromkeys(("cpp-doctest", "catch2"), (run_cpp, "cpp")),
     "junit": (run_junit, "java"),
 }
+_BAD_OPTION = re.compile("unrecognized command.line option.*")
 
 Outcomes = list[tuple[tuple[str, ...], str, str]]  # each test's path, title and outcome
 
@@ -92,12 +94,17 @@ class _SuiteJudge:
         return self.trial.shared(digest("suite", id(program), self._request), work)
 
     def findings(self) -> Iterator[tuple[str, Finding | None]]:
-        run = self._run(self._program)
+        """Each test's name and finding, in the order of the file."""
+        try:
+            run = self._run(self._program)
+        except BuildFailed as failed:
+            if self._model() is None and (option := _BAD_OPTION.search(failed.messages)):
+                raise self._fault(f"has an option that is refused: {option[0]}") from failed
+            raise
         tests = [t for t in run.tests.values() if self._wants(t.path, t.title)]
-        tests = [run.unloaded] if run.unloaded else tests
-        model = (
-            self._model() if any(test.outcome != "passed" for test in tests) or not tests else None
-        )
+        tests = [run.unloaded] if run.unloaded else sorted(tests, key=self._request.place_of)
+        is_right = bool(tests) and all(test.outcome == "passed" for test in tests)
+        model = None if is_right else self._model()
         if not run.unloaded:
             self._require_tests(tests, model)
         for test in tests:
@@ -142,9 +149,8 @@ class _SuiteJudge:
         fail = fail_of(test, self._program, self._request)
         place = own_place(test.failure, self._program, self._request)
         missing = test.failure.missing
-        if test.failure.in_suite or (
-            missing and not place and model is None and not self._is_source(missing)
-        ):
+        is_labs = test.failure.in_suite or (missing and not place and not self._is_source(missing))
+        if model is None and is_labs:
             raise self._fault(f"does not load. {self._where(test)}{fail.summary}")
         if model is not None and test.path in {
             p for p, _, o in model if o in ("skipped", "aborted")

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from labgrader.spec.data import content_of, text_of
 from labgrader.spec.files import Suite
-from labgrader.spec.suite_text import CODE, is_named
+from labgrader.spec.suite_text import CODE, is_named, spans_in
+from labgrader.suites.results import TestResult
 from labgrader.text import decode
 
 
@@ -29,9 +30,19 @@ class Request:
             for name, file in self.suite.files.items()
         }
 
-    @property
+    @cached_property
     def text(self) -> str:
         return decode(self.files[self.suite.file])
+
+    @cached_property
+    def _starts(self) -> dict[tuple[str, ...], int]:
+        return {span.path: span.start for span in spans_in(self.suite.file, self.text)}
+
+    def place_of(self, test: TestResult) -> int:
+        """Where the test stands in the file. One that is not found there comes last."""
+        plain = tuple(step.partition("[")[0] for step in test.path)
+        found = (self._starts.get(path) for path in (test.path, plain, plain[:-1]))
+        return next((start for start in found if start is not None), len(self.text))
 
     def wants(self, path: Sequence[str], title: str) -> bool:
         names = self.suite.tests

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from labgrader.sandbox import Launch, Sandbox
@@ -12,10 +11,15 @@ from labgrader.text import clip, decode
 ASIDE = '"$TMPDIR/.aside"'
 
 
-def with_streams(launch: Launch, redirections: str, env: Mapping[str, str] | None = None) -> Launch:
+def with_streams(launch: Launch, redirections: str) -> Launch:
     """The launch with a shell's redirections applied. The program replaces the shell."""
-    argv = ["/bin/sh", "-c", f'exec "$@" {redirections}', "sh", *launch.argv]
-    return replace(launch, argv=argv, env={**launch.env, **(env or {})})
+    return replace(launch, argv=["/bin/sh", "-c", f'exec "$@" {redirections}', "sh", *launch.argv])
+
+
+def with_deep_stack(launch: Launch) -> Launch:
+    """The launch with half of its memory as its stack, where the machine allows that."""
+    script = f'ulimit -s {launch.limits.memory * 512} 2>/dev/null; exec "$@"'
+    return replace(launch, argv=["/bin/sh", "-c", script, "sh", *launch.argv])
 
 
 def set_aside(sandbox: Sandbox, most: int = 1500) -> str:
