@@ -2,6 +2,8 @@
 
 import textwrap
 
+from tests.dialogue import manual_labs
+
 NIM = """
 import random
 def ask(prompt):
@@ -320,6 +322,7 @@ LABS = {
     "nim": (NIM, NIM_PLAIN, NIM_HABITS, NIM_FAULTS),
     "bank": (BANK, BANK_PLAIN, BANK_HABITS, BANK_FAULTS),
     "guessing": (GUESS, GUESS_PLAIN, GUESS_HABITS, GUESS_FAULTS),
+    **manual_labs.LABS,
 }
 
 

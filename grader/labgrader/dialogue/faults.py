@@ -54,7 +54,7 @@ class Moment(NamedTuple):
         return quoted(text) if text else "nothing"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fault:
     part: str  # the kind or the value whose check it counts against
     moment: Moment  # the reply to mark

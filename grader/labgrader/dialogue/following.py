@@ -42,6 +42,11 @@ class Step:
         first = self.edges[0].then.kind
         return first if all(edge.then.kind == first for edge in self.edges) else None
 
+    @property
+    def due_unread(self) -> bool:
+        """Whether values are due, and none of them is shown."""
+        return bool(self.edges[0].then.values) and not self.readings
+
     def due(self, name: str) -> set[Any]:
         """What the value may be here. Empty unless every outcome has it."""
         values = {edge.then.values.get(name) for edge in self.edges}
@@ -86,11 +91,13 @@ class Course:
             and (reading := self.layout.read(name, exchange.text, allowed))
         }
         step = self._explain(exchange, allowed, readings)
-        if self._restarted and (step.wrong or not step.confirms):
-            self._restarted.wrong, self.states = (GOES_ON,), []
-            self.score -= _FAULT_COST
+        if self._restarted:
+            if step.wrong or (self.layout.slots and step.due_unread):
+                self._restarted.wrong = (GOES_ON,)
+                self.score -= _FAULT_COST
+            if step.kind not in self.book.refusals or step.wrong:
+                self.states = []
             return
-        self._restarted = None
         self.steps.append(step)
         self.states = self._next_states(step)
 
@@ -158,7 +165,8 @@ class Course:
     def _may_restart(self, step: Step) -> bool:
         """Whether it may have begun another game without asking. The next move will show."""
         exchange = step.exchange
-        if self.book.choice_of(exchange.move) or not (self.book.carried or self.book.drawn):
+        shows = self.book.carried.difference(self.ignored) or self.book.drawn and not self.ignored
+        if self.book.choice_of(exchange.move) or not shows:
             return False
         starts = [then.state for then in self.book.starts]
         for name in self.book.carried.difference(self.ignored):
@@ -170,8 +178,6 @@ class Course:
 
     def finish(self) -> Course:
         """Drop the outcomes that later replies have ruled out, and return itself."""
-        if self._restarted:
-            self._restarted.wrong = (GOES_ON,)
         for step, later in zip(self.steps[-2::-1], self.steps[::-1], strict=False):
             sources = {edge.state for edge in later.edges}
             kept = [e for e in step.edges if e.then.state in sources and not e.then.over]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from labgrader.dialogue.blame import Blame
 from labgrader.dialogue.faults import Fault
-from labgrader.dialogue.following import Course, follow
+from labgrader.dialogue.following import ENDS, GOES_ON, Course, follow
 from labgrader.dialogue.games import Dialect, Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.layout import Layout
@@ -76,9 +76,14 @@ class Survey:
     def faults(self) -> list[Fault]:
         ignored = self.doubting.courses[0].ignored
         confirmed = {fault.part for fault in self.believing.faults}
-        return [f for f in self.believing.faults if f.part in ignored] + [
-            f for f in self.doubting.faults if f.part in confirmed
-        ]
+        own = [fault for fault in self.believing.faults if fault.part in ignored]
+        others = [fault for fault in self.doubting.faults if fault.part in confirmed]
+        # If it miscounts in mid-game, nobody can tell whether what it drew should end the game.
+        if any(f.aspect in f.moment.step.wrong and f.moment.at > 1 for f in own):
+            ending = (f for f in others if f.aspect in (ENDS, GOES_ON) and not f.after_refusal)
+            unclear = [fault for fault in ending if len(fault.moment.step.allowed) > 1]
+            others = [fault for fault in others if fault not in unclear]
+        return own + others
 
 
 def survey(referee: Referee, held: Collection[str]) -> Survey:
