@@ -11,7 +11,7 @@ tasks:
       random:
         title: Picks a number from 1 to 100 at random
         needs: hints
-        expect: {varies: 50}
+        expect: {Guess: {varies: start}}
       non-numbers:
         title: Refuses what is not a number
         expect: {Guess: not a number}

@@ -9,6 +9,7 @@ from typing import Any
 
 from labgrader.dialogue.faults import Moment, either
 from labgrader.dialogue.following import Course, Step, follow
+from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.survey import Survey
 from labgrader.trials.findings import Fail, Review
@@ -53,6 +54,41 @@ def require_chance(referee: Referee, survey: Survey, name: str) -> None:
         f"`{name}`.{example} Is it drawn at random, and is the generator seeded?",
         cause=f"`{name}` is the same in every run",
         evidence=game.evidence.model_copy(update={"marked": game.exchanges[at].turn}),
+    )
+
+
+def require_random_start(referee: Referee, survey: Survey) -> None:
+    """Raises Fail unless its hidden start is seen in both halves of those that the rules list."""
+    book, layout = referee.book, survey.layout
+    places = {then.state: at for at, then in enumerate(book.starts)}
+    courses, cues = list(survey.doubting.courses), survey.doubting.meaning.cues()
+
+    def starts() -> list[list[int]]:
+        """For each game that rules out one half: the places of the starts that fit it."""
+        each = ([places[e.then.state] for e in course.steps[0].edges] for course in courses)
+        return [fit for fit in each if len({2 * at < len(places) for at in fit}) == 1]
+
+    for number in range(2 * _REPLAYS):
+        if len({2 * fit[0] < len(places) for fit in starts()}) > 1:
+            return
+        if len(starts()) > _REPLAYS and number > _REPLAYS // 2:
+            break
+        if number % (_REPLAYS // 2) == _ROUNDS:
+            time.sleep(_A_NEW_SECOND)
+        game = referee.play(survey.dialect, layout, Planner(book), 1000 + number, cues=cues)
+        courses.append(follow(book, layout, game, courses[0].ignored))
+    evidence = survey.games[0].evidence
+    if len(starts()) <= _REPLAYS:
+        summary = "Its games do not show which state it starts in. Is that drawn at random?"
+        raise Review(summary, cause="its start could not be told", evidence=evidence)
+    seen = [at for fit in starts() for at in fit]
+    first, last = (repr(book.starts[at].state) for at in (min(seen), max(seen)))
+    always = first if first == last else f"one from {first} to {last}"
+    raise Fail(
+        f"In {len(starts())} games, over several seconds, its start was always {always}. Is the "
+        "random generator seeded, and does it draw from the whole range?",
+        cause="the same in every run" if first == last else "draws from a part of the range",
+        evidence=evidence,
     )
 
 

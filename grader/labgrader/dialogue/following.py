@@ -12,6 +12,7 @@ from labgrader.dialogue.games import Exchange, Game
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout, Reading
 from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
+from labgrader.dialogue.rules import Then
 
 # Besides a value, these can be wrong with a reply. No value can have such a name.
 ENDS, GOES_ON, BREAKS = "ends early", "goes on", "breaks down"
@@ -91,6 +92,8 @@ class Course:
             and (reading := self.layout.read(name, exchange.text, allowed))
         }
         step = self._explain(exchange, allowed, readings)
+        if step.kind in self.book.refusals and not step.wrong and self.steps[-1].confirms:
+            step = self._moved(step) or step
         if self._restarted:
             if step.wrong or (self.layout.slots and step.due_unread):
                 self._restarted.wrong = (GOES_ON,)
@@ -101,15 +104,30 @@ class Course:
         self.steps.append(step)
         self.states = self._next_states(step)
 
-    def _progress(self, exchange: Exchange) -> Progress:
+    def _moved(self, step: Step) -> Step | None:
+        """A refusal as a wrong step, if its reply shows that the state has changed."""
+        for name in sorted(self.book.carried.difference(self.ignored, step.readings)):
+            reading = self.layout.read(name, step.exchange.text, [])
+            kept = [(e, self.book.value_in(e.then.state, name)) for e in step.edges]
+            if reading and reading.exact and not any(reading.fits(value) for _, value in kept):
+                edges = [
+                    Edge(e.state, Then(e.then.state, e.then.kind, over=False, **{name: value}))
+                    for e, value in kept
+                ]
+                return Step(step.exchange, edges, edges, {name: reading}, (name,), confirms=True)
+        return None
+
+    def _progress(self, exchange: Exchange, allowed: list[Edge]) -> Progress:
         if exchange.leaves or not exchange.status.waiting:
             return Progress.OVER
         if exchange.asks_part or not self.steps or exchange.prompt in self.layout.move_prompts:
             return Progress.ON
-        return Progress.OVER if exchange.prompt in self.layout.last_prompts else Progress.UNSURE
+        refused = allowed[0].then.kind in self.book.refusals
+        last = exchange.prompt in self.layout.last_prompts and not refused
+        return Progress.OVER if last else Progress.UNSURE
 
     def _explain(self, exchange: Exchange, allowed: list[Edge], read: dict[str, Reading]) -> Step:
-        progress, carried = self._progress(exchange), self.book.carried
+        progress, carried = self._progress(exchange, allowed), self.book.carried
         best: list[Edge] = []
         least, wrong = (math.inf, math.inf), list[str]()
         for edge in allowed:
@@ -138,7 +156,7 @@ class Course:
         return Step(exchange, best, allowed, read, tuple(wrong), confirms)
 
     def _next_states(self, step: Step) -> list[State]:
-        progress = self._progress(step.exchange)
+        progress = self._progress(step.exchange, step.allowed)
         going = [edge.then for edge in step.edges if not edge.then.over]
         if step.wrong == (GOES_ON,) and self._may_restart(step):
             step.wrong, self._restarted = (), step

@@ -20,6 +20,7 @@ class Reading(NamedTuple):
 
     value: Any
     surprise: float  # how unlikely it is to fit by chance, as a log
+    exact: bool = False  # its slot is known by its whole sentence
     found: frozenset[Any] | None = None  # for a text: those of the allowed ones that are there
 
     def fits(self, expected: Any) -> bool:
@@ -77,12 +78,12 @@ class Layout:
             return None
         # A drawing is read only where no number is, since it is more easily misread.
         last = max(present, key=lambda slot: (slot.form != "marks", shown[slot].position))
-        return Reading(shown[last].value, own[last])
+        return Reading(shown[last].value, own[last], last.form == "sentence")
 
     def _read_text(self, name: str, text: str, allowed: Sequence[Edge]) -> Reading | None:
         values = {value for edge in allowed if (value := edge.then.values.get(name))}
         if found := frozenset(value for value in values if find_text(text, value) is not None):
-            return Reading(min(found, key=repr), _TEXT_SURPRISE, found)
+            return Reading(min(found, key=repr), _TEXT_SURPRISE, found=found)
         labels = self.labels.get(name)
         other = after_label(text, labels, next(iter(values))) if labels and values else None
-        return Reading(other, 0, frozenset()) if other else None
+        return Reading(other, 0, found=frozenset()) if other else None

@@ -47,12 +47,17 @@ class Attempt:
 
     @cached_property
     def recurs(self) -> bool:
-        """Whether the first prompt comes back, as one for a move does and a name's does not."""
+        """Whether the first prompt, or the reply to the first move, is met again later.
+
+        That is so if the first prompt is for a move, and not if it is for a name.
+        """
         later = [e for game in self.games for e in game.exchanges[1:] if e.status.waiting]
         first = {game.exchanges[0].prompt for game in self.games}
-        return (
-            not later or any(e.prompt in first and e.prompt != "" for e in later) or first == {""}
-        )
+        if not later or any(exchange.prompt in first for exchange in later):
+            return True
+        replies = {wordings(e.text) for game in self.games for e in game.exchanges[1:2]}
+        again = {wordings(e.text) for game in self.games for e in game.exchanges[2:]}
+        return bool(self.book.hints and replies & again)
 
     @cached_property
     def _replies(self) -> dict[frozenset[str], set[str | None]]:

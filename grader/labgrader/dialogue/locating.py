@@ -13,8 +13,9 @@ from labgrader.dialogue.boards import find_text
 from labgrader.dialogue.following import Course, Step, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.layout import Layout, same
+from labgrader.dialogue.prompts import mentions
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.screen import Slot
+from labgrader.dialogue.screen import Slot, wording
 from labgrader.numerals import numbers_in
 
 _LEAST_GAIN = 3.0
@@ -151,7 +152,7 @@ def _candidates(layout: Layout, name: str, steps: Sequence[Step]) -> Iterator[tu
 
 def _is_plausible(slot: Slot, tally: _Tally) -> bool:
     """False for a mere echo of the move, and for punctuation that is counted as marks."""
-    if tally.echoes == tally.seen and tally.certain < tally.seen:
+    if tally.echoes == tally.seen and tally.certain < max(tally.agrees, 1):
         return False
     return slot.form != "marks" or (len(tally.values) > 2 and max(tally.values) > 2)
 
@@ -195,20 +196,33 @@ def _is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
 
 
 def _only_candidate(book: Rulebook, layout: Layout, courses: Sequence[Course]) -> Layout | None:
-    """With a drawn value located by its range alone, where the rest is too wrong to confirm it."""
+    """With one more value located by its label or its range, where it is too often wrong to tell."""
     steps = [step for course in courses for step in course.steps]
-    for name in sorted(book.drawn.intersection(layout.shapes).difference(layout.slots)):
-        due = sum(bool(step.due(name)) and not step.wrong for step in steps)
-        texts = {step.exchange.text for step in steps if step.due(name) and not step.wrong}
+    unlocated = [name for name in layout.shapes if name not in layout.slots]
+    for name in sorted(unlocated, key=lambda name: name not in book.drawn):
+        due = [step for step in steps if step.due(name) and not step.wrong]
+        texts = {step.exchange.text for step in due}
         fitting = [
             (slot, tally)
             for slot, tally in _candidates(layout, name, steps)
-            if slot.form == "sentence" and tally.possible >= 0.8 * tally.seen
-            if 2 * tally.seen > len(texts) and due >= 8
+            if slot.form == "sentence" and 3 * tally.seen > len(texts) and tally.agrees > 1
+            if not _is_anothers(layout, name, slot) and len(due) >= 6
         ]
-        if len(fitting) == 1:
-            return layout.with_slots(name, {fitting[0][0]: fitting[0][1].surprise})
+        named = [each for each in fitting if _is_named(book.words_for(name), each[0])]
+        unchecked = name in book.drawn or 2 * sum(len(s.due(name)) > 1 for s in due) > len(due)
+        in_range = [e for e in fitting if unchecked and e[1].possible >= 0.7 * e[1].seen]
+        for found in (named, in_range):
+            if len({slot.place[:2] for slot, _ in found}) == 1:
+                return layout.with_slots(name, {found[0][0]: found[0][1].surprise})
     return None
+
+
+def _is_named(words: str, slot: Slot) -> bool:
+    """Whether one of the words stands shortly before the slot's number, or right after it."""
+    pieces = slot.place[0].split("#")
+    at = slot.place[1]
+    near = "".join(pieces[at : at + 1]).split()[-3:] + "".join(pieces[at + 1 : at + 2]).split()[:2]
+    return bool(mentions(" ".join(near), "|".join(map(wording, words.split("|")))))
 
 
 def _shows_value(slot: Slot, tally: _Tally, located: bool) -> bool:

@@ -17,6 +17,7 @@ _MARKED = re.compile(
     rf"|(?P<d>{_ALONE})"
     r"|^[\s|*-]*(?P<e>\w{2,12})(?=\s+[-=–:]+>?\s+[^\W\d]{2}|(?::\s+|\s\s+)[^\W\d]{2})"
 )
+_WORD = re.compile(r"\w+")
 _IN_WORD = re.compile(r"(\w*)[(\[<](\w)[)\]>](\w+)")
 
 
@@ -87,13 +88,13 @@ def _keys_near(line: str, words: str, rivals: str) -> Iterator[tuple[str, int, s
         after = [(start, key) for start, _, key in marks if start >= match.end()][:1]
         for end, key in before:
             between = line[end : match.start()]
-            yield "before", len(between.split()) + 9 * bool(mentions(between, rivals)), key
+            yield "before", len(_WORD.findall(between)) + 9 * bool(mentions(between, rivals)), key
         for key in own:
             yield "before", 5, key
         for start, key in after:
             between = line[match.end() : start]
             if not mentions(between, rivals) and "/" not in line[start : start + 3]:
-                yield "after", len(between.split()), key
+                yield "after", len(_WORD.findall(between)), key
         yield "word", 0, word.lower()
         yield "initial", 0, word[0].lower()
 

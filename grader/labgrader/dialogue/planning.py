@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.rules import Then
 
@@ -23,6 +26,8 @@ class Situation(NamedTuple):
     kinds: tuple[str, ...]
     outcomes: int  # up to 3
     place: int  # among the moves of its state
+    border: bool  # with one more or less in the state, the kinds would be others
+    level: int  # for a refusal: whether the state holds little, some or much
     repeated: bool = False  # a refusal right after a refusal
 
 
@@ -44,6 +49,7 @@ class Planner:
         self._costly: set[Situation] = set()
         self._plan: list[tuple[State, Option]] = []
         self._last: Option | None = None
+        self._is_open = bool(book.rules.menu and book.carried and not book.views)
         self.news = 0  # how many moves have been made that were still needed
 
     def options(self, state: State) -> list[Option]:
@@ -54,10 +60,28 @@ class Planner:
                 kinds = tuple(sorted({then.kind for then in thens}))
                 refused = self._book.refusals.issuperset(kinds)
                 few = len(moves) <= _MOVES_TOLD_APART or refused
-                situation = Situation(kinds, min(len(thens), 3), index if few else 0)
+                border = len(thens) == 1 and self._is_border(state, move, thens[0].kind)
+                level = self._level(state) if refused else 0
+                situation = Situation(kinds, min(len(thens), 3), index * few, border, level)
                 options.append(Option(move, thens, situation, refused))
             self._options[state] = options
         return self._options[state]
+
+    def _is_border(self, state: State, move: Move, kind: str) -> bool:
+        book = self._book
+        for name, change in itertools.product(sorted(book.carried), (-1, 1)):
+            near = book.with_value(state, name, book.value_in(state, name) + change)
+            with contextlib.suppress(RulesError):  # the rules need not cover such a state
+                if near is not None and any(then.kind != kind for then in book.step(near, move)):
+                    return True
+        return False
+
+    def _level(self, state: State) -> int:
+        for name in sorted(self._book.carried)[:1]:
+            value, samples = self._book.value_in(state, name), self._book.samples[name]
+            less = sum(isinstance(each, float) and each < value for each in samples)
+            return min(3 * less // len(samples), 2)
+        return 0
 
     def record(self, certain: bool, lost: bool, broke: bool) -> None:
         """Take in how the latest move went. `certain`: the state was the one planned for.
@@ -125,7 +149,9 @@ class Planner:
             # Only one ending fits in a game, so it is the dearest thing to reach.
             gains = (self._worth(o) * (4 if any(t.over for t in o.thens) else 1) for o in each)
             ends = any(then.over for then in walk[-1][1].thens)
-            return (0 if finishing else sum(gains)) + (0.1 * ends - 0.005 * len(walk))
+            # A dialogue that the user ends is kept going, to meet states by chance too.
+            length = 0.005 * len(walk) * (-1 if finishing or not self._is_open else 4)
+            return (0 if finishing else sum(gains)) + 0.1 * ends + length
 
         best = max(walks, key=worth)
         self._plan = best[1:]
@@ -146,6 +172,9 @@ class Planner:
             if option.refused or kinds not in groups or self.random.random() > 0.7:
                 kinds = self.random.choice(list(groups))
             option = self.random.choice(groups[kinds])
+            others = self.random.choice(list(groups.values()))
+            needed = (o for o in others[:_MOVES_TOLD_APART] if self._worth(o))
+            option = next((o for o in needed if all(o is not had for _, had in walk)), option)
             walk.append((then.state, option))
         return walk
 

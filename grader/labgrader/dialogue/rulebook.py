@@ -127,6 +127,13 @@ class Rulebook:
         """The words that suggest a choice, a question or a value. Its name is one of them."""
         return f"{name}|{self.rules.words.get(name, '')}".strip("|")
 
+    def value_in(self, state: State, name: str) -> float:
+        """A carried value, as a state holds it."""
+        place = self._place[name]
+        if isinstance(place, str):
+            return round(float(getattr(state, place) if place else state), 6)
+        return round(float(state[place]), 6)
+
     def with_value(self, state: State, name: str, value: float) -> State | None:
         """The state that a program is in if it shows this value, or None if there can be none."""
         place = self._place[name]

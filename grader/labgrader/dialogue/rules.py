@@ -67,7 +67,7 @@ class Held(Spec):
     parts: Lines = ()
     """The kinds of outcome and the values that this check holds. A bare list is short for it."""
     varies: str | None = None
-    """A value that the program draws at random: the same moves must not always give the same."""
+    """A value that the program draws at random, or `start` for the state that it starts in."""
 
 
 class Rules:

@@ -7,13 +7,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from labgrader.dialogue.chance import require_chance
+from labgrader.dialogue.chance import require_chance, require_random_start
 from labgrader.dialogue.faults import Fault, Moment, is_sound, stretches
 from labgrader.dialogue.following import BREAKS
 from labgrader.dialogue.guard import RulesError, file_of
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.rulebook import Rulebook, rulebook_of
-from labgrader.dialogue.rules import Held, Rules
+from labgrader.dialogue.rules import START, Held, Rules
 from labgrader.dialogue.runs import lines_so_far
 from labgrader.dialogue.screen import wordings
 from labgrader.dialogue.shrinking import shrink
@@ -69,7 +69,9 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         if faults:
             raise _finding(referee, found, faults)
         _require_seen(trial, book, found, parts, holders)
-    if held.varies:
+    if held.varies == START:
+        require_random_start(referee, found)
+    elif held.varies:
         require_chance(referee, found, held.varies)
 
 
@@ -188,7 +190,8 @@ def _require_seen(
             trial.note(f"Not reached in {plural(len(found.games), 'game')}: {', '.join(unseen)}.")
         return
     if cause := next((f for f in found.faults if f.firm and found.trusted), None):
-        check = holders.names.get(cause.part) or next(iter(reversed(holders.names.values())))
+        first = holders.first.parts[0] if holders.first else ""
+        check = holders.names.get(cause.part) or holders.names.get(first, cause.part)
         raise Skip(f"Not judged, because another fault is in the way: see `{check}`.")
     what = (
         "what it does could not be read" if reached.intersection(parts) else "that was not reached"
