@@ -12,7 +12,7 @@ from labgrader.dialogue.games import Exchange, Game
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout, Reading
 from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
-from labgrader.dialogue.rules import Then
+from labgrader.dialogue.rules import Board, Then
 
 # Besides a value, these can be wrong with a reply. No value can have such a name.
 ENDS, GOES_ON, BREAKS = "ends early", "goes on", "breaks down"
@@ -133,6 +133,8 @@ class Course:
         for edge in allowed:
             values = edge.then.values
             own = [name for name in read if name in values and not read[name].fits(values[name])]
+            if edge.then.over and progress is not Progress.ON:  # the last board need not be drawn
+                own = [name for name in own if not isinstance(values[name], Board)]
             # What a program draws is believed before what it works out from that.
             cost = (sum(name not in carried for name in own), float(len(own)))
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
@@ -183,7 +185,7 @@ class Course:
     def _may_restart(self, step: Step) -> bool:
         """Whether it may have begun another game without asking. The next move will show."""
         exchange = step.exchange
-        shows = self.book.carried.difference(self.ignored) or self.book.drawn and not self.ignored
+        shows = self.book.carried.difference(self.ignored) or (self.book.drawn and not self.ignored)
         if self.book.choice_of(exchange.move) or not shows:
             return False
         starts = [then.state for then in self.book.starts]

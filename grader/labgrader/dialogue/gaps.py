@@ -28,6 +28,8 @@ def gaps_in(game: Game, course: Course) -> Iterator[tuple[str, Moment]]:
                 due = step.due(name)
                 if name in (*book.rules.optional, *course.ignored, *step.readings):
                     continue
+                if step.edges[0].then.over and isinstance(step.edges[0].then.values[name], Board):
+                    continue
                 if due and not any(map(_is_nothing, due)) and not _stands_somewhere(name, moment):
                     yield name, moment
 

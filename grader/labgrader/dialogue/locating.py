@@ -196,7 +196,7 @@ def _is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
 
 
 def _only_candidate(book: Rulebook, layout: Layout, courses: Sequence[Course]) -> Layout | None:
-    """With one more value located by its label or its range, where it is too often wrong to tell."""
+    """With one more value located by its label or its range, if it is too often wrong."""
     steps = [step for course in courses for step in course.steps]
     unlocated = [name for name in layout.shapes if name not in layout.slots]
     for name in sorted(unlocated, key=lambda name: name not in book.drawn):

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from labgrader.dialogue.phrases import kind_of
-from labgrader.dialogue.runs import Run, gist
+from labgrader.dialogue.runs import Run, Tone, gist
 from labgrader.text import plural
 from labgrader.trials.findings import Fail, Review
 
@@ -31,10 +31,14 @@ class Played:
     whole: Run
     ends: bool = False
     with_numbers: bool = False
+    with_status: bool = True
 
     @cached_property
     def kinds(self) -> list[str]:
-        return [kind_of(reply, with_numbers=self.with_numbers) for reply in self.replies]
+        return [
+            kind_of(reply, with_numbers=self.with_numbers, with_status=self.with_status)
+            for reply in self.replies
+        ]
 
 
 class _Search:
@@ -99,10 +103,29 @@ def fits(runs: Sequence[Played]) -> bool:
         return True
     if any(map(_told_by_words, _Search(runs, strict=False).complete())):
         return True
+    if next(_Search([replace(run, with_status=False) for run in runs], True).complete(), None):
+        return True
     literal = [replace(run, with_numbers=True) for run in runs]
     names = [name for run in runs for name in run.pattern]
     repeated = len(names) > len(set(names))  # or an echo of the input would do
     return repeated and next(_Search(literal, strict=True).complete(), None) is not None
+
+
+def said_in(reply: Run) -> str:
+    """A reply on one line, without its standing prompt."""
+    return " ".join(reply.said(Tone.PLAIN, Tone.ASKING).replace("\0", "").split())[:200]
+
+
+def wordings_by_name(runs: Sequence[Played]) -> dict[str, list[str]]:
+    """An example of each wording, under the name that it is taken for."""
+    bare = [replace(run, with_status=False) for run in runs]
+    found: dict[str, list[str]] = {}
+    for each, strict in ((runs, True), (bare, True), (runs, False)):
+        for kind, name in next(_Search(each, strict).complete(), {}).items():
+            found.setdefault(name, []).append(said_in(_examples(each)[kind]))
+        if found:
+            break
+    return found
 
 
 def fits_but_for_a_name(runs: Sequence[Played]) -> bool:

@@ -11,6 +11,7 @@ from pydantic import model_validator
 
 from labgrader.dialogue.differences import plain
 from labgrader.dialogue.runs import Run, Tone, blank, gist, quoted
+from labgrader.dialogue.screen import without_boards, wordings
 from labgrader.numerals import wording_of
 from labgrader.spec.base import Spec
 from labgrader.spec.settings import Phrases
@@ -186,11 +187,22 @@ def data_words(run: Run, source: str) -> list[str]:
     return []
 
 
-def kind_of(run: Run, *, with_numbers: bool = False) -> str:
-    """Equal for replies that differ only in numbers, prompts and the repeated input."""
+def kind_of(run: Run, *, with_numbers: bool = False, with_status: bool = True) -> str:
+    """A text that is equal for replies that differ only in numbers, boards, prompts and echoes.
+
+    Without `with_status`, lines that are worded as in the opening do not count either.
+    """
     text = run.said(Tone.PLAIN, Tone.ASKING).replace("\0", "")
     if with_numbers:
         return " ".join(text.split())
+    rows = [(line, without_boards(line)) for line in text.split("\n")]
+    status = wordings(run.texts[0])
+    kept = (
+        bare
+        for line, bare in rows
+        if not ((bare != line or not with_status) and wordings(bare) <= status)
+    )
+    text = "\n".join(kept).strip() or text
     for line in run.lines[max(run.first - 1, 0) :]:
         if typed := line.replace("|", " ").strip():
             text = re.sub(r"\0+", "0", without(text, occurrences(typed, text)[:1]))

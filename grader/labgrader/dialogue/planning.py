@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.rules import Then
 
-_TIMES = 2  # that each situation is played
+_TIMES = (2, 2, 2, 6)  # that a situation is played, by its number of outcomes
+_RARE = 30  # tries for a kind that is up to chance
 _MOVES_TOLD_APART = 30  # of more in one state, one is as good as another
 _WALKS = 14
 _DEPTH = 10
@@ -24,7 +25,7 @@ class Situation(NamedTuple):
     """What a move puts to the test."""
 
     kinds: tuple[str, ...]
-    outcomes: int  # up to 3
+    outcomes: int  # up to 4
     place: int  # among the moves of its state
     border: bool  # with one more or less in the state, the kinds would be others
     level: int  # for a refusal: whether the state holds little, some or much
@@ -46,6 +47,7 @@ class Planner:
         self._options: dict[State, list[Option]] = {}
         self._groups: dict[tuple[State, bool], dict[tuple[str, ...], list[Option]]] = {}
         self._played: defaultdict[Situation, float] = defaultdict(float)
+        self._met, self._sought = Counter[str](), Counter[str]()  # by kind
         self._costly: set[Situation] = set()
         self._plan: list[tuple[State, Option]] = []
         self._last: Option | None = None
@@ -62,7 +64,9 @@ class Planner:
                 few = len(moves) <= _MOVES_TOLD_APART or refused
                 border = len(thens) == 1 and self._is_border(state, move, thens[0].kind)
                 level = self._level(state) if refused else 0
-                situation = Situation(kinds, min(len(thens), 3), index * few, border, level)
+                situation = Situation(
+                    kinds, min(len(thens), len(_TIMES)), index * few, border, level
+                )
                 options.append(Option(move, thens, situation, refused))
             self._options[state] = options
         return self._options[state]
@@ -83,8 +87,8 @@ class Planner:
             return min(3 * less // len(samples), 2)
         return 0
 
-    def record(self, certain: bool, lost: bool, broke: bool) -> None:
-        """Take in how the latest move went. `certain`: the state was the one planned for.
+    def record(self, kind: str | None, certain: bool, lost: bool, broke: bool) -> None:
+        """Take in the kind that the latest move led to. `certain`: its state was known.
 
         A move that broke the program, or a bad one after which the game was lost sight of, is
         made again only if it must be.
@@ -93,6 +97,8 @@ class Planner:
         situation = self._last.situation
         self.news += self._worth(self._last) > 0
         self._played[situation] += 1 if certain else 0.25
+        self._met.update(filter(None, [kind]))
+        self._sought.update(situation.kinds)
         if broke or (lost and self._last.refused):
             self._costly.add(situation)
 
@@ -133,8 +139,14 @@ class Planner:
         return option.move
 
     def _worth(self, option: Option) -> float:
-        played = self._played[option.situation]
-        return 0 if played >= _TIMES or option.situation in self._costly else 1 / (1 + played) ** 2
+        situation = option.situation
+        played = self._played[situation]
+        if situation in self._costly:
+            return 0
+        if played < _TIMES[situation.outcomes - 1]:
+            return 1 / (1 + min(played, 1)) ** 2
+        by_chance = situation.kinds if len(situation.kinds) > 1 else ()
+        return 0.2 * any(self._met[k] < 2 and self._sought[k] < _RARE for k in by_chance)
 
     def _best(self, state: State, options: list[Option], bad: bool, finishing: bool) -> Option:
         firsts = list(_by_kinds(options).values())

@@ -91,7 +91,8 @@ class Referee:
                 break
             certain = len(course.states) == 1 or bool(self.book.hints)
             self._make(player, course, move)
-            planner.record(certain, lost=not course.states, broke=player.exchanges[-1].broke)
+            kind, broke = course.steps[-1].kind, player.exchanges[-1].broke
+            planner.record(kind, certain, lost=not course.states, broke=broke)
             likely = _hinted(course, likely, cues) if cues else course.states
         return player.game()
 

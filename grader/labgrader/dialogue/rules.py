@@ -81,7 +81,7 @@ class Rules:
     questions: ClassVar[Mapping[str, object]] = {}  # asked before the first move, with the answers
     words: ClassVar[Mapping[str, str]] = {}  # that suggest a kind, choice or question, as `a|b|c`
     optional: ClassVar[Collection[str]] = ()  # values that need not be shown, but must be right
-    games: ClassVar[int] = 40  # the most that are played to reach every outcome
+    games: ClassVar[int] = 60  # the most that are played to reach every outcome
 
     as_judge: ClassVar[Judge]
 

@@ -24,8 +24,9 @@ _SPELLED = {
 }
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_SPELLED)})\b", re.I)
 # What a program fills in: a word with gaps, letters on their own, a row of the same letter.
-_GAPPED = re.compile(r"\w*_(?:\w| (?=[^\W\d]?_|[^\W\d]{1,4}\b))*")
-_LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])|\b[a-z]{6,}\b", re.I)
+_GAPPED = re.compile(r"\b[^\W_]*_(?:\w| (?=[^\W\d]?_|[^\W\d]{1,4}\b))*")
+_LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])", re.I)
+_ALPHABET = re.compile(r"\b[a-z]{7,}\b", re.I)
 _SIGNS = re.compile(r"([^\w\s#]{1,3}?)(?: *\1)+")
 _PIECE = re.compile(r"[^\W\d_]{2,}|#")
 _MARK = re.compile(r"[^\w\s\ufe0f]|_|(?<!\w)([^\W\d_]|0)\1*(?!\w)")
@@ -52,18 +53,32 @@ class Shown(NamedTuple):
     exact: Slot  # the slot of the same thing that is known by its whole sentence
 
 
+def without_boards(text: str) -> str:
+    """The text without words that have gaps, letters in the alphabet's order, and grids."""
+
+    def gaps(match: re.Match[str]) -> str:
+        return match[0] if re.fullmatch(r"[^\W_]{2,}(_[^\W_]{2,})+ ?", match[0]) else " "
+
+    def alphabet(match: re.Match[str]) -> str:
+        return " " if list(match[0]) == sorted(set(match[0])) else match[0]
+
+    def row(line: str) -> str:
+        signs = len(line) < 80 and line.count("|") + line.count("│") > 1
+        return "" if signs and not re.search(r"\w\w", line) else line
+
+    lines = (row(line[:_LONGEST_LINE]) + line[_LONGEST_LINE:] for line in text.split("\n"))
+    text = "\n".join(lines)
+    return _ALPHABET.sub(alphabet, _GAPPED.sub(gaps, text) if "_" in text else text)
+
+
 @functools.lru_cache(maxsize=8192)
 def wording(sentence: str) -> str:
     """A sentence without what a program fills in: its numbers, boards and rows of marks."""
-
-    def filled_in(match: re.Match[str]) -> str:
-        letters = match[0].lower()
-        is_word = letters == "i" or (not match[1] and list(letters) != sorted(set(letters)))
-        return match[0] if is_word else " "
-
-    text = _LETTERS.sub(filled_in, _GAPPED.sub(" ", _NUMBER_WORD.sub("0", sentence)))
+    text = without_boards(_NUMBER_WORD.sub("0", sentence))
+    if len(re.findall(r"\w", text)) > 1 or len(text) > 3:  # a lone letter may be the whole answer
+        text = _LETTERS.sub(lambda match: match[0] if match[0] in "iI" else " ", text)
     words = _SIGNS.sub(r"\1", wording_of(text).replace("#,#", "#")).split()
-    return " ".join(_SAME_VERB.get(word, word) for word in words) or wording_of(sentence)[:1]
+    return " ".join(_SAME_VERB.get(word, word) for word in words)
 
 
 @functools.lru_cache(maxsize=8192)

@@ -10,7 +10,15 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from labgrader.api import Fail, Review, Spec, Trial, judge
-from labgrader.dialogue.naming import Played, fits, fits_but_for_a_name, misfit
+from labgrader.dialogue.naming import (
+    Played,
+    fits,
+    fits_but_for_a_name,
+    misfit,
+    said_in,
+    wordings_by_name,
+)
+from labgrader.dialogue.phrases import kind_of
 from labgrader.dialogue.runs import Run, lines_so_far, play
 from labgrader.spec.settings import Typed, short_for
 
@@ -63,7 +71,10 @@ def classifies(
         run.require_sound(len(lines))
         return run
 
-    require_classes({name: [*map(answered, inputs)] for name, inputs in classes.items()})
+    runs = {name: [*map(answered, inputs)] for name, inputs in classes.items()}
+    for name, each in runs.items():
+        trial.wordings[name] = list({kind_of(run): said_in(run) for run in each}.values())
+    require_classes(runs)
 
 
 def require_classes(runs: Mapping[str, Sequence[Run]]) -> None:
@@ -97,6 +108,7 @@ def replies(trial: Trial, plays: Annotated[tuple[Play, ...], AfterValidator(_two
         runs += map(played, plays)
     if not fits(runs):
         raise misfit(runs)
+    trial.wordings.update(wordings_by_name(runs))
 
 
 @judge

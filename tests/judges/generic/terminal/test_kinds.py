@@ -41,8 +41,8 @@ ROPE_CHECK = """
         - {send: 1..10, kinds: holds* creaks snaps, ends: yes, times: 4}
 """
 ROPE = """
-    import os
-    most = 2 + os.urandom(1)[0] % 8
+    import os, random
+    most = 2 + random.Random(os.getenv('LABGRADER_DRAW', '0')).randrange(8)
     for n in range(1, 99):
         load = int(input(f'Load {n}: '))
         if load > most:
@@ -87,10 +87,28 @@ def test_names_hold_across_runs(expect):
     expect("fail", check, program % "not used", "where `empty` is due")
 
 
+SPELLING = """
+    seen = ''
+    while True:
+        print('Unused:', ''.join(c for c in 'abcdefghijklmnop' if c not in seen))
+        seen += input('Letter: ')%s
+        print('Hit' if seen[-1] in 'label' else 'Miss', *(c if c in seen else '_' for c in 'label'))
+"""
+
+
+def test_a_board_is_no_wording(outcome, expect):
+    check = "expect: {replies: [{send: [l, k, a, m], kinds: hit miss hit miss}]}"
+    found = expect("pass", check, SPELLING % "")
+    assert [said[0].split()[0] for said in found.wordings.values()] == ["Hit", "Miss"]
+    capitals = "expect: {classifies: {hit: [a, A], miss: [k]}}"
+    expect("pass", capitals, SPELLING % ".lower()")
+    expect("fail", capitals, SPELLING % "")
+
+
 def test_varies(expect):
     check = "expect: {varies: 1..10}"
     expect("pass", check, ROPE)
-    expect("fail", check, ROPE.replace("os.urandom(1)[0]", "5"), "exactly the same")
+    expect("fail", check, ROPE.replace("randrange(8)", "randrange(1)"), "exactly the same")
 
 
 def test_lots_seeded_by_the_clock_vary(expect):
