@@ -21,8 +21,11 @@ def write_atomically(
     data = content.encode() if isinstance(content, str) else content
     draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # a device or a pipe, such as /dev/stdout
+        # /dev/stdout is a link, and leads to a regular file when the output is redirected.
+        is_stream = path.is_symlink() and os.path.abspath(path).startswith(("/dev/", "/proc/"))
+        if is_stream or (path.exists() and not path.is_file()):
+            with path.open("ab") as stream:
+                stream.write(data)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

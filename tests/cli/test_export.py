@@ -350,3 +350,10 @@ def test_points_by_check_add_up_to_the_score(tmp_path, points, count):
     for row in table(tmp_path / "grades.csv"):
         assert sum(Decimal(cell or 0) for cell in list(row.values())[9:]) == Decimal(row["score"])
         assert row["score"] == row["grade"]
+
+
+def test_output_that_is_redirected_to_a_file_is_written_through(tmp_path):
+    graded(tmp_path / "class", result("aaa"))
+    with (tmp_path / "redirected.csv").open("w") as file:
+        run("export", tmp_path / "class", "--to", "csv", "--out", f"/dev/fd/{file.fileno()}")
+    assert [row["grade"] for row in table(tmp_path / "redirected.csv")] == ["10"]
