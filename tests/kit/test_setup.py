@@ -38,6 +38,7 @@ def machine(user=1000, **scripts):
     return str(folder)
 
 
+@pytest.mark.long
 def test_make_check_in_a_fresh_clone(repository, shell):
     clone = Path("my clone's (å) $x").absolute()
     shell("git", "clone", repository, clone)
@@ -96,3 +97,23 @@ def test_somebody_elses_environment_is_not_cleared(shell):
     Path(".venv/mine").write_text("work")
     assert "Move it away" in shell("sh", SETUP_SCRIPT, ".", status=3)
     assert Path(".venv/mine").read_text() == "work"
+
+
+def test_tools_alone_are_installed_for_an_image_and_a_failure_stops_it(shell):
+    installing = f'echo "$*" >>"$PATH/log"; {shutil.which("cp")} "$PATH/id" "$PATH/ghc"'
+    path = machine(0, apt_get=installing)
+    shell("sh", SETUP_SCRIPT, "--tools", "make", "ghc", PATH=path)
+    assert Path("bin/log").read_text().endswith("--no-install-recommends ghc\n")
+    assert not Path(".venv").exists()
+    assert "swipl" in shell("sh", SETUP_SCRIPT, "--tools", "swipl", PATH=path, status=3)
+
+
+@pytest.mark.parametrize(
+    ("system", "advice"), [("Darwin", "xcode-select --install"), ("MINGW64_NT", "wsl --install")]
+)
+def test_a_mac_and_windows_are_told_what_to_run(shell, system, advice):
+    path = machine(xcode_select="exit 2", **{"g++": ""})
+    Path("bin/uname").unlink()
+    Path("bin/uname").write_text(f"#!/bin/sh\necho {system}\n")
+    Path("bin/uname").chmod(0o755)
+    assert advice in shell("sh", SETUP_SCRIPT, "--tools", "g++", PATH=path, status=3)

@@ -118,7 +118,7 @@ def test_the_workflows_are_valid_and_run_what_make_does(labgrader, shell):
     github = yaml.safe_load(Path("kit/.github/workflows/check.yml").read_text())["jobs"]["check"]
     gitlab = yaml.safe_load(Path("kit/.gitlab-ci.yml").read_text())["check"]
     setup, check = map(str.strip, shell("make", "-n", "check", cwd="kit").splitlines())
-    assert [step["run"].strip() for step in github["steps"][1:]] == [setup, check]
+    assert [step["run"].strip() for step in github["steps"] if "run" in step][1:] == [setup, check]
     report = gitlab["artifacts"]["reports"]["junit"]
     assert list(map(str.strip, gitlab["script"])) == [setup, f"{check} --junit {report}"]
     assert gitlab["artifacts"]["when"] == "always"
