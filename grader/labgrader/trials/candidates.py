@@ -69,7 +69,8 @@ class Candidate:
             turns = self._python.turns
         ending = f"Python {seen.call.stopped}." if seen.call.stopped else ""
         place = seen.call.location or self.location
-        changes = {"turns": tuple(turns), "ending": ending, "location": place}
+        marked = max((at for at, t in enumerate(turns) if t.sent == seen.call.code), default=None)
+        changes = {"turns": tuple(turns), "ending": ending, "location": place, "marked": marked}
         return seen.python.evidence().model_copy(update=changes)
 
     def trouble(self, seen: SeenCall) -> Exception:
