@@ -26,7 +26,6 @@ from labgrader.trials.case_run import CaseRun
 from labgrader.trials.findings import Fail, Review, Skip, TooSlow, Unusable
 from labgrader.trials.judge import judge
 from labgrader.trials.literals import PythonValue, short_repr
-from labgrader.trials.source_lines import line_printing
 from labgrader.trials.trial import Trial
 
 __all__ = [
@@ -77,7 +76,6 @@ __all__ = [
     "judge",
     "keys_for",
     "keys_in",
-    "line_printing",
     "numbers_in",
     "plural",
     "prolog",

@@ -9,9 +9,9 @@ from typing import Any, TypeVar, cast
 
 from ast_grep_py import SgNode, SgRoot
 
-from labgrader.api import Evidence, Fail, Location, Review, Stop, Trial, line_printing
+from labgrader.api import Evidence, Fail, Location, Review, Stop, Trial
 
-Finder = Callable[[Trial, Evidence], Location | None]
+Finder = Callable[[Trial], Location | None]
 J = TypeVar("J", bound=Callable[..., None])
 
 SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp", ".hh", ".hxx", ".tpp", ".inl")
@@ -20,7 +20,8 @@ SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp", ".hh", ".hxx", ".
 def leads_to(*finders: Finder) -> Callable[[J], J]:
     """Makes a judge's findings mark a turn, by default the last, and lead to the source.
 
-    The first finder that finds a place wins, and `main` stands in for the rest.
+    The first finder that finds a place wins. Without one, the reports lead to the line that
+    printed the marked turn.
     """
 
     def decorate(function: J) -> J:
@@ -36,7 +37,7 @@ def leads_to(*finders: Finder) -> Callable[[J], J]:
                 # The grader finds the very line of a crash.
                 crashed = finding.status and finding.status.stop is Stop.CRASHED
                 if not (evidence.location or crashed):
-                    places = (find(trial, evidence) for find in (*finders, _MAIN))
+                    places = (find(trial) for find in finders)
                     evidence = evidence.model_copy(
                         update={"location": next(filter(None, places), None)}
                     )
@@ -63,9 +64,9 @@ def _place(trial: Trial, path: str, node: SgNode) -> Location:
 
 
 def function_with(name: str, body: str = "") -> Finder:
-    """Finds the first function whose name and body match. With a `body`, the name may differ."""
+    """A finder of the function that matches best: by its body, and then by its name."""
 
-    def find(trial: Trial, _: Evidence) -> Location | None:
+    def find(trial: Trial) -> Location | None:
         ranked = []
         for path, node in _nodes(trial, "function_definition"):
             head = node.field("declarator")
@@ -79,9 +80,9 @@ def function_with(name: str, body: str = "") -> Finder:
 
 
 def statement_with(pattern: str) -> Finder:
-    """Finds the first expression statement that matches."""
+    """A finder of the first expression statement that matches."""
 
-    def find(trial: Trial, _: Evidence) -> Location | None:
+    def find(trial: Trial) -> Location | None:
         statements = _nodes(trial, "expression_statement")
         matching = (found for found in statements if re.search(pattern, found[1].text(), re.I))
         return next((_place(trial, *found) for found in matching), None)
@@ -89,25 +90,4 @@ def statement_with(pattern: str) -> Finder:
     return find
 
 
-def question_asked(trial: Trial, evidence: Evidence) -> Location | None:
-    """The line that prints the question which the marked turn answers."""
-    before = evidence.turns[(evidence.marked or 1) - 1].printed if evidence.turns else ""
-    lines = before.strip().split("\n")[-2:]
-    places = (line_printing(trial.program.bundle, line) for line in reversed(lines))
-    return next(filter(None, places), None)
-
-
-def reply_given(trial: Trial, evidence: Evidence) -> Location | None:
-    """A line that prints part of the marked turn's reply, if possible one that is new in it."""
-    if evidence.marked is None:
-        return None
-    *earlier, reply = (turn.printed for turn in evidence.turns[: evidence.marked + 1])
-    said_before = set(re.findall(r"[^\W\d]{2,}", "\n".join(earlier)))
-    lines = reply.strip().split("\n")
-    new = [line for line in lines if set(re.findall(r"[^\W\d]{2,}", line)) - said_before]
-    places = (line_printing(trial.program.bundle, line) for line in [*new, *lines][:20])
-    return next(filter(None, places), None)
-
-
-_MAIN = function_with(r"^main$")
 SEARCH = function_with(r"chain|search|find|bfs|ladder|kedja", r"\.front\s*\(")

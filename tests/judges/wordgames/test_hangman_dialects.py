@@ -102,7 +102,8 @@ def test_a_fault_is_named_and_shown(with_quirks, quirks, check, verdict, said):
     result = with_quirks("hangman", quirks, only=[check])[check]
     assert (result.verdict.value, said in result.summary) == (verdict, True), result.summary
     assert result.evidence.turns[result.evidence.marked]
-    assert result.evidence.location.path == "evilhangman.cpp"
+    if check == "family":
+        assert result.evidence.location.text.startswith("void choose(")
 
 
 @pytest.mark.parametrize(

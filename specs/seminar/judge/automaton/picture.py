@@ -131,9 +131,8 @@ def _draw(trial: Trial, path: str, lines: Sequence[str], generations: int) -> _D
             if (run and len(run.rows) == generations) or sum(map(len, texts)) > _MOST_TEXT:
                 break
     printed, evidence = "".join(texts), trial.program.explain(session.evidence())
-    if evidence.location is None:
-        call = re.search(_CALL, source := trial.program.bundle.text(path))
-        line = source.count("\n", 0, call.start() if call else 0) + 1
+    if evidence.location is None and (call := re.search(_CALL, trial.program.bundle.text(path))):
+        line = call.string.count("\n", 0, call.start()) + 1
         evidence = evidence.model_copy(
             update={"location": trial.program.bundle.location(path, line)}
         )

@@ -14,7 +14,7 @@ from labgrader.api import (
     prompts,
 )
 
-from ..source import leads_to, reply_given, statement_with
+from ..source import leads_to, statement_with
 from ..wordlists import Tokens, Words, after_guesses, listed
 from .game import TWIN_HITS, HangmanGame, HangmanPlayer
 from .learning import player_for
@@ -108,7 +108,7 @@ class Loss(Spec):
 
 
 @judge
-@leads_to(reply_given)
+@leads_to()
 def reveals_word(trial: Trial, loss: Loss) -> None:
     """A lost game names a word of the family that was left."""
     player = player_for(trial)

@@ -19,7 +19,7 @@ from labgrader.api import (
     prompts,
 )
 
-from ..source import leads_to, question_asked
+from ..source import leads_to
 from ..wordlists import Tokens, padded
 from .game import GUESSES, LENGTH, TWINS, HangmanPlayer
 from .learning import learnt
@@ -92,7 +92,7 @@ class BadAnswers(Spec):
 
 
 @judge
-@leads_to(question_asked)
+@leads_to()
 def asks_again(trial: Trial, bad: BadAnswers) -> None:
     """A set-up question is asked again after each of these answers."""
     player, question, subject = _asker(trial), bad.question, _SUBJECTS[bad.question]
@@ -152,7 +152,7 @@ def require_guesses(player: HangmanPlayer, guesses: int) -> None:
 
 
 @judge
-@leads_to(question_asked)
+@leads_to()
 def accepts_length(trial: Trial, length: int) -> None:
     """A length that some word has is accepted."""
     if not takes_length(player := _asker(trial), length):
@@ -164,7 +164,7 @@ def accepts_length(trial: Trial, length: int) -> None:
 
 
 @judge
-@leads_to(question_asked)
+@leads_to()
 def accepts_guesses(trial: Trial, guesses: int) -> None:
     """This number of guesses is accepted. A limit near 26 is only noted."""
     player = _asker(trial)

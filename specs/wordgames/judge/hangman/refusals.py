@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from labgrader.api import Fail, Observation, Route, Spec, Trial, judge, plural, side_by_side
 
-from ..source import leads_to, question_asked
+from ..source import leads_to
 from ..wordlists import Tokens, listed
 from .game import HangmanGame, HangmanPlayer
 from .learning import player_for
@@ -58,7 +58,7 @@ class BadGuess(Spec):
 
 
 @judge
-@leads_to(question_asked)
+@leads_to()
 def refuses_guess(trial: Trial, bad: BadGuess) -> None:
     """This guess changes nothing and costs nothing."""
     player = player_for(trial)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from labgrader.api import Fail, Spec, Trial, judge, side_by_side
 
-from ..source import leads_to, question_asked, statement_with
+from ..source import leads_to, statement_with
 from .counting import counting_player
 from .game import LENGTH, HangmanGame, Move
 from .learning import player_for
@@ -126,7 +126,7 @@ class Stopping(Spec):
 
 
 @judge
-@leads_to(_ASKS_AGAIN, question_asked)
+@leads_to(_ASKS_AGAIN)
 def stops_on_no(trial: Trial, stopping: Stopping) -> None:
     """Some answer to the question ends the program, perhaps by way of its menu."""
     player = player_for(trial)

@@ -6,7 +6,7 @@ import re
 
 from labgrader.api import Fail, Review, Skip, Trial, judge
 
-from ..source import function_with, leads_to, reply_given
+from ..source import function_with, leads_to
 from ..wordlists import after_guesses
 from .describing import ignored_word
 from .endings import misses_cost_one
@@ -34,7 +34,7 @@ def _two_games(player: HangmanPlayer) -> tuple[HangmanGame, list[Move], list[Mov
 
 
 @judge
-@leads_to(_STATUS, reply_given)
+@leads_to(_STATUS)
 def shows_pattern(trial: Trial) -> None:
     """The word, with its letters so far, is shown after every guess."""
     if no_game := learnt(trial).no_game:
@@ -63,7 +63,7 @@ def shows_pattern(trial: Trial) -> None:
 
 
 @judge
-@leads_to(_STATUS, reply_given)
+@leads_to(_STATUS)
 def shows_guesses_left(trial: Trial) -> None:
     """The number of guesses left is shown after every guess."""
     player = player_for(trial)
@@ -120,7 +120,7 @@ def _fewest_mentions(player: HangmanPlayer, played: str, letter: str, guessed: s
 
 
 @judge
-@leads_to(_STATUS, reply_given)
+@leads_to(_STATUS)
 def shows_guessed(trial: Trial) -> None:
     """The letters missed so far are shown after every guess. Hits show in the pattern."""
     player = player_for(trial)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from labgrader.api import Evidence, Fail, Review, Skip, Spec, Trial, judge, side_by_side
 
-from ..source import leads_to, reply_given
+from ..source import leads_to
 from .endings import SOLO, SOLO_HITS, hits_cost, lose
 from .game import HangmanPlayer
 from .learning import player_for
@@ -62,7 +62,7 @@ class Win(Spec):
 
 
 @judge
-@leads_to(reply_given)
+@leads_to()
 def wins(trial: Trial, win: Win) -> None:
     """The full word, and nothing less, ends the game, with a message of its own."""
     player = player_for(trial)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from labgrader.api import Fail, Spec, Trial, judge
 
-from ..source import leads_to, question_asked
+from ..source import leads_to
 from ..wordlists import Words, padded
 from .asking import SMALL_SECONDS, ask, habits_of
 from .shortest import typed_pair
@@ -17,7 +17,7 @@ class SampleWording(Spec):
 
 
 @judge
-@leads_to(question_asked)
+@leads_to()
 def sample_wording(trial: Trial, sample: SampleWording) -> None:
     """The phrases of the handout's sample run are printed."""
     answer = ask(trial, habits_of(trial), typed_pair(trial), padded(sample.among), SMALL_SECONDS)
