@@ -127,7 +127,7 @@ def test_every_mistake_in_every_file_is_told_in_one_run(tmp_path):
         "lab.yaml:7: `checks` should hold at least 1",
         "lab.yaml:7: `my task`: a name may hold only letters, digits, - and _",
         "lab.yaml:7: `source` should hold at least 1",
-        "one.yaml:1: there is no language `c++`; choose from c, cpp, java, prolog, python",
+        "one.yaml:1: there is no language `c++`; choose from c, cpp, haskell, java, prolog, python",
         "one.yaml:2: `../up`: must be a file name within the program's folder",
         "one.yaml:2: there is no file `wrods.txt`",
         "one.yaml:3: `cpu` should be more than 0, not `0`",

@@ -73,6 +73,7 @@ def test_the_courses_main_runs_a_header(handed_in):
     assert broken.check.summary.startswith("plus.h:2 ")
 
 
+@pytest.mark.long
 def test_a_java_package_replaces_the_students_copy(handed_in):
     files = {"src/Main.java": JAVA_MAIN, "src/Sums.java": SUMS % "0"}
     lab = {"given/course/Sums.java": SUMS % "a + b"}
@@ -110,6 +111,7 @@ def test_a_required_package_can_be_imported_and_not_changed(handed_in, index):
     assert handed_in("python", "a.py", files).verdicts == "review"
 
 
+@pytest.mark.long
 def test_a_package_that_cannot_be_installed_is_the_labs_fault(handed_in, index):
     graded = handed_in("python", "a.py", {"a.py": f"{READ}print(a + b)"}, "requires: absent")
     assert graded.verdicts == "error" and "requires absent" in graded.check.summary
@@ -127,7 +129,9 @@ def test_a_package_that_cannot_be_installed_is_the_labs_fault(handed_in, index):
         ("c", "a.c", "#include <stdoi.h>", "fail"),
         ("c", "a.c", '#include "mine.h"', "fail"),
         ("cpp", "a.cpp", "#include <SFML/Graphics.hpp>", "review"),
-        ("java", "A.java", "import javafx.stage.Stage; class A {}", "review"),
+        pytest.param(
+            "java", "A.java", "import javafx.Stage; class A {}", "review", marks=pytest.mark.long
+        ),
     ],
 )
 def test_what_only_the_student_has_is_for_a_person(handed_in, language, name, text, verdict):

@@ -158,6 +158,8 @@ def _check_tasks(root: MapNode, judges: dict[str, Judge] | None, problems: Probl
             if language not in languages:
                 cause = f"there is no language `{language}`; {suggestion(language, languages)}"
                 problems.append((language.place, cause))
+        bundled = (name for name in allowed if name in language_names({}))
+        queried = [name for name in bundled if language_named(name, {}).is_queried]
         earlier: list[str] = []
         for name, check in _below(task, "checks"):
             for key in ("needs", "excused_by"):
@@ -167,9 +169,10 @@ def _check_tasks(root: MapNode, judges: dict[str, Judge] | None, problems: Probl
                         problems.append((needed.place, cause))
             earlier.append(name)
             for step in _steps(check):
-                if "call" in step and "prolog" in allowed:
-                    problems.append((step.key_place("call"), "Prolog takes `query`, not `call`"))
-                if "query" in step and any(each != "prolog" for each in allowed):
+                if "call" in step and queried:
+                    cause = f"{queried[0].title()} takes `query`, not `call`"
+                    problems.append((step.key_place("call"), cause))
+                if "query" in step and len(queried) < len(allowed):
                     problems.append((step.key_place("query"), "`query` needs `language: prolog`"))
                 if judges is not None and isinstance(step.get("expect"), MapNode):
                     _read_settings(step["expect"], judges, problems)

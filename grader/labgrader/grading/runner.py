@@ -5,49 +5,33 @@ from __future__ import annotations
 import contextlib
 import functools
 import traceback
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from labgrader.dialogue.questions import fill_in_given
-from labgrader.dialogue.second_try import second_try
 from labgrader.errors import GraderError, InputError
-from labgrader.grading.brought import judge_brought
-from labgrader.grading.keys import check_keys
+from labgrader.grading.conditions import Conditions
 from labgrader.grading.lab import Lab
 from labgrader.grading.outcome import Outcome, Tried
 from labgrader.grading.proof import After, Proof
-from labgrader.grading.second_opinions import SecondOpinions, unless_obstructed
+from labgrader.grading.scenarios import ScenarioRunner
+from labgrader.grading.second_opinions import SecondOpinions
 from labgrader.languages.base import BuildContext, BuildFailed, BuildMode, Bundle, Program
 from labgrader.languages.calls.gaps import build_with_gaps
 from labgrader.results import Kind, Verdict
-from labgrader.sandbox import Isolation, Sandbox
-from labgrader.spec.frozen import FROZEN, Answers, read_frozen
+from labgrader.sandbox import Sandbox
+from labgrader.spec.frozen import Answers
 from labgrader.spec.models import Check
-from labgrader.store import HeldStore, Store
+from labgrader.store import HeldStore
 from labgrader.terminal import Session
-from labgrader.trials.findings import Fail, Finding, Review, Skip
-from labgrader.trials.trial import Trial
+from labgrader.trials.findings import Fail, Review
+
+__all__ = ["CheckRunner", "Conditions"]
 
 _GUESSED = (
     "Turns were ended by silence, since it could not be told when the program waits for input."
 )
-
-
-@dataclass(frozen=True)
-class Conditions:
-    """How a run grades, whatever the submission."""
-
-    isolation: Isolation
-    seed: int = 0
-    store: Store = field(default_factory=dict[str, bytes])
-    hide: Sequence[Path] = ()  # never visible in the sandbox: the class, the results
-    mode: BuildMode = BuildMode.NORMAL
-    session_type: type[Session] = Session  # `verify` varies the layout through a subclass
-    make_sure: bool = True  # off for mutants: a fail is neither explained nor built again
-    announce: Callable[[str], None] | None = None  # gets the id of each check that is started
 
 
 class CheckRunner:
@@ -65,10 +49,11 @@ class CheckRunner:
         self._bundle, self._conditions, self._model_source = bundle, conditions, model_source
         self._cleanup = contextlib.ExitStack()
         self._store = HeldStore(conditions.store)  # a failed build is kept once it is proved
-        self._shared: dict[int, dict[Hashable, Any]] = {}
+        self._scenarios = ScenarioRunner(
+            lab, task_name, conditions, model_source, lambda: self._model
+        )
         self._opinions: dict[int, SecondOpinions] = {}
         self._without_data = functools.cache(self._build_without_data)
-        self.asked_model: set[str] = set()  # the checks that have run the model solution
 
     def __enter__(self) -> CheckRunner:
         return self
@@ -125,10 +110,15 @@ class CheckRunner:
         except BuildFailed as failure:
             raise GraderError(f"The model solution does not build: {failure}") from failure
 
-    @cached_property
+    @property
     def model_answers(self) -> Answers:
-        """What judges have learnt from the model solution. Without one, the lab may bring them."""
-        return {} if self._model_source else read_frozen(self._lab.folder / FROZEN)
+        """What judges have learnt from the model solution."""
+        return self._scenarios.model_answers
+
+    @property
+    def asked_model(self) -> set[str]:
+        """The checks that have run the model solution."""
+        return self._scenarios.asked_model
 
     def run(self, check_name: str) -> Outcome:
         outcome = self._run(check_name)
@@ -142,9 +132,11 @@ class CheckRunner:
 
         def fails(model: Program) -> bool:
             try:
-                return bool(name and self._try(model, name, self._task.checks[name]).finding)
+                return bool(
+                    name and self._scenarios.run(model, name, self._task.checks[name]).finding
+                )
             finally:
-                self._shared.pop(id(model), None)
+                self._scenarios.forget(model)
 
         conditions, main = self._conditions, self._bundle.main
         if conditions.make_sure:
@@ -168,7 +160,7 @@ class CheckRunner:
                 finding = self._opinions.setdefault(id(program), SecondOpinions(program)).on(
                     finding,
                     self._task.kind_of(check) is Kind.ADVICE,
-                    lambda other: self._try(other, check_name, check).finding is None,
+                    lambda other: self._scenarios.run(other, check_name, check).finding is None,
                 )
         except BuildFailed as failed:
             return Outcome(
@@ -194,66 +186,13 @@ class CheckRunner:
 
     def _try_on_a_proved_machine(self, program: Program, name: str, check: Check) -> Tried:
         try:
-            tried = self._try(program, name, check)
+            tried = self._scenarios.run(program, name, check)
         except BuildFailed as failure:  # of the student's code with a judge's own
             self._prove(failure if self._store.held else program)
             raise
         if isinstance(tried.finding, Fail | Review):
             self._prove(program, name)
         return tried
-
-    def _try(self, program: Program, name: str, check: Check) -> Tried:
-        """What the scenarios show. The first fail ends them, unless the check is `partial`."""
-        tried = Tried()
-        shared = self._shared.setdefault(id(program), {})
-        for number in range(len(check.scenarios)):
-            judged = functools.partial(self._judged, name, check, number)
-            trial, finding = judged(program, shared)
-            tried.add(*(second_try(trial, finding, judged) if finding else (trial, None)))
-            if isinstance(tried.finding, Fail) and not check.partial:
-                break
-        return tried
-
-    def _judged(
-        self,
-        name: str,
-        check: Check,
-        number: int,
-        program: Program,
-        shared: dict[Hashable, Any] | None = None,
-    ) -> tuple[Trial, Finding | None]:
-        """The trial of one of a check's scenarios, and what its judges raise."""
-        place = f"{self._name}/{name} {number}"
-        model = functools.partial(self._model_for, name) if self._model_source else None
-        seed, shared = f"{self._conditions.seed} {place}", {} if shared is None else shared
-        trial = Trial(program, check.scenarios[number], seed, shared, model)
-        trial.model_answers = self.model_answers.setdefault(place, {})
-        return trial, self._judge(trial, name)
-
-    def _judge(self, trial: Trial, name: str) -> Finding | None:
-        """What the judges of one scenario raise."""
-        program = trial.program
-        program.forget_run()
-        try:
-            fill_in_given(trial)
-            if trial.scenario.brings_tests:
-                partial = self._task.checks[name].partial
-                judge_brought(trial, self._lab, partial, lambda: self._model_keys.get(name))
-                return None
-            for step_number, step in enumerate(trial.scenario.all_steps):
-                trial.step_number = step_number
-                for judge, settings in step.expect.items():
-                    self._lab.judges[judge](trial, settings)
-        except Finding as finding:
-            if finding.evidence is None and not isinstance(finding, Skip):
-                finding.evidence = trial.evidence
-            return unless_obstructed(finding, program, program.session)
-        finally:
-            trial.parts[:] = [
-                (name, f and unless_obstructed(f, program)) for name, f in trial.parts
-            ]
-            program.stop()
-        return None
 
     def _without_saved_files(self, name: str, check: Check) -> Tried | None:
         """The check's run without the data files that were handed in, if it passes then.
@@ -262,7 +201,7 @@ class CheckRunner:
         """
         if not self.program.folder.named or self._conditions.mode is not BuildMode.NORMAL:
             return None
-        tried = self._try(self._without_data(check.hidden), name, check)
+        tried = self._scenarios.run(self._without_data(check.hidden), name, check)
         if tried.finding:
             return None
         saved = ", ".join(self.program.folder.named[:3])
@@ -274,18 +213,3 @@ class CheckRunner:
         project = {path: data for path, data in self._bundle.project.items() if path not in named}
         bundle = replace(self._bundle, project=project)
         return self._build(bundle, BuildMode.NORMAL, self._conditions.session_type)
-
-    def _model_for(self, check_name: str) -> Program:
-        self.asked_model.add(check_name)
-        return self._model
-
-    @cached_property
-    def _model_keys(self) -> dict[str, str]:
-        """Each check's digest, which covers the model solution; none if the task has no model."""
-        try:
-            if self._model_source is None or not self._model_source():
-                return {}
-        except GraderError:
-            return {}
-        given = self._conditions
-        return check_keys(self._lab, self._name, given.seed, given.isolation, given.hide)

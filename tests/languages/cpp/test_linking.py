@@ -98,7 +98,8 @@ int main() { int a, b; scanf("%d %d", &a, &b); clear(); printf("%d\\n", a + b + 
     [
         ("{ bool found; if (x) found = true; }", True),
         ("{ int i = 0, sum; sum += i; }", True),
-        ("{ Node *next; go(next); }", True),
+        ("{ Node *next; next->go(); }", True),
+        ("{ int n; do { if (ok) n = stoi(s); } while (!ok); }", False),
         ("{ int a, b; cin >> a >> b; }", False),
         ('{ int n; while (scanf("%d", &n)) go(n); }', False),
         ("{ int i; i = 0; go(i); }", False),

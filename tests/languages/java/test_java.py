@@ -29,6 +29,7 @@ def test_only_what_is_used_is_built_wherever_it_lies(handed_in):
     assert len(graded.result.sources[0].files) == 3
 
 
+@pytest.mark.long
 def test_an_error_in_a_helper_has_its_line(handed_in):
     files = {
         "ui/Main.java": MAIN,
@@ -39,6 +40,7 @@ def test_an_error_in_a_helper_has_its_line(handed_in):
     assert summary == "model/Sum.java:2 does not compile: cannot find symbol: variable c"
 
 
+@pytest.mark.long
 def test_a_class_with_no_main_is_run_by_a_driver(handed_in):
     driver = (
         b"class T { public static void main(String[] a) { System.out.print(model.Sum.of(1, 2)); } }"

@@ -11,7 +11,7 @@ from dataclasses import astuple, dataclass
 from labgrader.errors import GraderError
 from labgrader.languages.building import BuildContext, BuildMode, compiler_output
 from labgrader.languages.cpp import precompiled, remedies, toolchain
-from labgrader.languages.cpp.dialects import Dialect
+from labgrader.languages.cpp.dialects import CDialect
 from labgrader.languages.cpp.remedies import Recipe
 from labgrader.languages.cpp.sources import DEBUG_FOLDER, SOURCE_FOLDER, BuildSources, source_path
 from labgrader.sandbox import CommandOutput, Launch, run
@@ -47,7 +47,7 @@ class Compiler:
     def __init__(
         self,
         context: BuildContext,
-        dialect: Dialect,
+        dialect: CDialect,
         sources: BuildSources,
         level: Sequence[str],
         flags: Sequence[str] = (),

@@ -10,7 +10,7 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".tpp", ".ipp", ".inl", ".tcc", ".inc")
 
 
 @dataclass(frozen=True)
-class Dialect:
+class CDialect:
     name: str
     language: str  # as the compiler's -x takes it
     program: str
@@ -20,7 +20,7 @@ class Dialect:
     sign: str
 
 
-CPP = Dialect(
+CPP = CDialect(
     "cpp",
     "c++",
     "g++",
@@ -30,7 +30,7 @@ CPP = Dialect(
     r"#\s*include\s*<\w+>|std::",
 )
 # Older compilers let a variable be defined in a header, which is what -fcommon allows.
-C = Dialect(
+C = CDialect(
     "c",
     "c",
     "gcc",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from labgrader.intake.submission import Tree
 from labgrader.languages.bundle import Bundle, source_text
-from labgrader.languages.cpp.dialects import Dialect
+from labgrader.languages.cpp.dialects import CDialect
 from labgrader.languages.project import base_name, is_within, nearest, project_root
 from labgrader.languages.tokens import without_comments
 
@@ -48,7 +48,7 @@ class IncludeGraph:
     """Files, and which of them belong together. `root` is the folder of the project."""
 
     def __init__(
-        self, paths: Iterable[str], read: Callable[[str], bytes], dialect: Dialect, root: str = ""
+        self, paths: Iterable[str], read: Callable[[str], bytes], dialect: CDialect, root: str = ""
     ) -> None:
         self.paths, self.read = dict.fromkeys(paths), functools.cache(read)
         self._dialect, self._root = dialect, root
@@ -118,7 +118,7 @@ class IncludeGraph:
         return {name for path in paths for name in _FUNCTION.findall(self.text(path))}
 
 
-def gather(tree: Tree, main: str, dialect: Dialect, root: str) -> Bundle:
+def gather(tree: Tree, main: str, dialect: CDialect, root: str) -> Bundle:
     """The main file, its headers with their sources, and its neighbours that serve it."""
     graph = IncludeGraph(tree.paths(), tree.read, dialect, root)
     found = graph.with_twins(main)

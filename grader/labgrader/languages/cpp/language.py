@@ -9,7 +9,7 @@ from labgrader.intake.submission import Tree
 from labgrader.languages import identity
 from labgrader.languages.base import BuildContext, Bundle, Language, Program
 from labgrader.languages.cpp import gathering, toolchain
-from labgrader.languages.cpp.dialects import HEADERS, Dialect
+from labgrader.languages.cpp.dialects import HEADERS, CDialect
 from labgrader.languages.cpp.program import built
 from labgrader.sandbox import Isolation
 from labgrader.spec.models import Task
@@ -19,7 +19,7 @@ class CFamily(Language):
     other_suffixes = HEADERS
     measures_coverage = True
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: CDialect) -> None:
         self._dialect = dialect
         self.suffixes, self.programs = dialect.sources, (dialect.program,)
         self.lexer, self.sign = dialect.name, dialect.sign

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import random
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -10,7 +9,6 @@ from dataclasses import replace
 from functools import cached_property
 
 from labgrader.languages.base import (
-    BUILD_LIMITS,
     BuildContext,
     BuildFailed,
     BuildMode,
@@ -18,14 +16,14 @@ from labgrader.languages.base import (
     Program,
 )
 from labgrader.languages.building import is_called
-from labgrader.languages.cpp import crashes, toolchain, undefined
+from labgrader.languages.cpp import coverage, crashes, toolchain, undefined
 from labgrader.languages.cpp.compiling import Compiler
-from labgrader.languages.cpp.dialects import HEADERS, Dialect
+from labgrader.languages.cpp.dialects import HEADERS, CDialect
 from labgrader.languages.cpp.linking import Linker, NotLinked, evidence_in
 from labgrader.languages.cpp.remedies import Recipe
 from labgrader.languages.cpp.sources import BuildSources, source_path
 from labgrader.results import Evidence
-from labgrader.sandbox import Launch, Limits, run
+from labgrader.sandbox import Limits
 from labgrader.store import digest
 from labgrader.terminal import Session
 from labgrader.text import clip, decode
@@ -35,7 +33,7 @@ _NEEDS_REAL_CLOCK = re.compile(r"thread|future|\b(?:fork|kill)\s*\(")
 _COVERAGE = ("-O0", "--coverage")
 
 
-def built(context: BuildContext, dialect: Dialect) -> CppProgram:
+def built(context: BuildContext, dialect: CDialect) -> CppProgram:
     """The student's own program. Raises BuildFailed."""
     level = _COVERAGE if context.mode is BuildMode.COVERAGE else toolchain.OPTIMISED
     linker = _linker(context, dialect, level, Driver(), {})
@@ -70,7 +68,7 @@ def built(context: BuildContext, dialect: Dialect) -> CppProgram:
 
 def _linker(
     context: BuildContext,
-    dialect: Dialect,
+    dialect: CDialect,
     level: Sequence[str],
     driver: Driver,
     known: Mapping[str, Recipe],
@@ -227,38 +225,4 @@ class CppProgram(Program):
 
     def uncovered(self) -> dict[str, list[int]] | None:
         self.stop()
-        sandbox, dialect = self.context.sandbox, self._linker.compiler.dialect
-        notes = [name for name in sandbox.names("app") if name.endswith(".gcno")]
-        compiler = toolchain.compiler(dialect.program)
-        gcov = compiler.with_name(compiler.name.replace(dialect.program, "gcov"))
-        # Its warnings would land in the middle of the JSON.
-        command = [
-            "sh",
-            "-c",
-            'exec "$@" 2>/dev/null',
-            "sh",
-            str(gcov),
-            "--json-format",
-            "--stdout",
-            *notes,
-        ]
-        output = run(sandbox, Launch(command, replace(BUILD_LIMITS, output=64 << 20), cwd="app"))
-        reports = [json.loads(line) for line in output.text.splitlines() if line.startswith("{")]
-        if not reports:
-            return None
-        reached: dict[str, dict[int, bool]] = {}
-        for file in (file for report in reports for file in report["files"]):
-            if (path := source_path(file["file"], self.bundle.folder)) in self.bundle.files:
-                lines = reached.setdefault(path, {})
-                for line in file["lines"]:
-                    number = line["line_number"]
-                    lines[number] = lines.get(number, False) or line["count"] > 0
-        # A closing brace holds only the clean-up after an exception.
-        return {
-            path: [
-                number
-                for number, ran in sorted(lines.items())
-                if not ran and self.bundle.location(path, number).text.strip() not in ("}", "};")
-            ]
-            for path, lines in reached.items()
-        }
+        return coverage.uncovered(self.context, self._linker.compiler.dialect)

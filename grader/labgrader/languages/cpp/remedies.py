@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from labgrader.languages.cpp.dialects import Dialect
+from labgrader.languages.cpp.dialects import CDialect
 
 ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.MULTILINE)
 
@@ -63,7 +63,7 @@ def named_by(messages: str, text: str, recipe: Recipe) -> Recipe:
 
 
 def searched(
-    messages: str, text: str, recipe: Recipe, dialect: Dialect, accepts: Callable[[Recipe], bool]
+    messages: str, text: str, recipe: Recipe, dialect: CDialect, accepts: Callable[[Recipe], bool]
 ) -> Recipe | None:
     """A recipe that `accepts` takes, found by trial. None if there is none."""
     first = ERROR.search(messages)

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from labgrader.languages.building import BuildContext, Driver
 from labgrader.languages.bundle import Bundle, source_text
-from labgrader.languages.cpp.dialects import HEADERS, Dialect
+from labgrader.languages.cpp.dialects import HEADERS, CDialect
 from labgrader.languages.cpp.gathering import IncludeGraph
 from labgrader.languages.run_folder import FileMap
 from labgrader.store import digest
@@ -35,7 +35,7 @@ def source_path(printed: str, folder: str) -> str:
 class BuildSources:
     """The student's code, the course's over it, and a driver's over both."""
 
-    def __init__(self, context: BuildContext, dialect: Dialect, driver: Driver) -> None:
+    def __init__(self, context: BuildContext, dialect: CDialect, driver: Driver) -> None:
         self._bundle = bundle = context.bundle
         self._context, self._dialect = context, dialect
         self._driver = {bundle.beside(name): data for name, data in driver.files.items()}

@@ -12,6 +12,7 @@ _RISKY_WARNING = re.compile(
     r"|sequence-point|unsequenced|use-after|stringop|aggressive-loop|overflow).*$",
     re.MULTILINE,
 )
+_CONSTANT = re.compile(r"\s*(true|false|nullptr|NULL|[A-Z_]+|-?[\d.]+|'.+')\s*")
 _SCALARS = re.compile(
     r"(?<=[;{}\n(])[ \t]*(?:(?:bool|char|short|int|long|unsigned|float|double|"
     r"\w+_t|[A-Z]\w*(?=\s*\*))"
@@ -24,7 +25,7 @@ def risky_warnings(messages: str) -> str:
 
 
 def may_read_unset(code: str) -> bool:
-    """Whether some variable has no first value, and its next use does not surely give it one.
+    """Whether a variable with no first value is next read, or set to a constant on a condition.
 
     GCC gives no warning for `bool found; if (...) found = true;`, and makes it always true.
     """
@@ -32,10 +33,10 @@ def may_read_unset(code: str) -> bool:
         names = (part.strip(" \t\n*") for part in declaration[1].split(","))
         after = code[declaration.end() : declaration.end() + 5000]
         for name in filter(str.isidentifier, names):
-            use = re.search(rf"(>>\s*|&)?\b{name}\b(\s*=(?!=))?", after)
-            is_assigned = (
-                use and use[2] and not re.search(r"\b(if|for|while|case)\b", after[: use.start()])
-            )
-            if use and not (use[1] or is_assigned):
+            use = re.search(rf"(>>\s*|[&(,]\s*)?\b{name}\b(?:\s*=(?!=)([^;]*))?", after)
+            if use is None or (use[1] and use[2] is None):  # read from input, or handed on
+                continue
+            is_conditional = re.search(r"\b(if|for|while|case)\b", after[: use.start()])
+            if use[2] is None or (is_conditional and _CONSTANT.fullmatch(use[2])):
                 return True
     return False

@@ -44,7 +44,7 @@ class Prolog(Language):
     programs = ("swipl",)
     lexer = "prolog"
     sign = r"\)\s*:-"
-    measures_coverage = True
+    is_queried = measures_coverage = True
 
     def tools(self, isolation: Isolation) -> list[Path]:
         swipl = require_tool("swipl")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import posixpath
 import re
-import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,37 +12,35 @@ from pathlib import Path
 from labgrader.errors import GraderError
 from labgrader.languages.base import (
     BUILD_LIMITS,
-    WINDOW,
     BuildContext,
     BuildFailed,
     BuildMode,
     Driver,
-    Obstacle,
     Program,
 )
 from labgrader.languages.hosting import Host
+from labgrader.languages.obstacles import Obstacle
 from labgrader.languages.python import packages
 from labgrader.languages.python.files import (
     HARNESS,
     as_utf8,
-    imported_names,
     is_python,
     python_refuses_encoding,
     takes_every_file,
 )
 from labgrader.languages.python.interpreter import Interpreter, import_line
+from labgrader.languages.python.missing_packages import missing_package
 from labgrader.languages.python.replies import Raised
 from labgrader.results import Evidence, Turn
 from labgrader.sandbox import Launch, Status, run
 from labgrader.text import decode
 
 _FRAME = re.compile(r'^  File "(.*)", line (\d+)', re.MULTILINE)
-_NOT_IMPORTED = re.compile(r"No module named '([\w.]+)'|ImportError: (lib[\w.-]+): cannot open")
 _DRAWS = re.compile(rb"random|secrets|uuid")
 # With these, a run could leave a process behind, or change the terminal.
 _UNHOSTABLE = re.compile(
-    rb"subprocess|multiprocessing|concurrent|signal|termios|\bs?tty|curses|getpass|readline\b[^(]|readchar"
-    rb"|fork|popen|spawn|keyboard|ctypes"
+    rb"subprocess|multiprocessing|concurrent|signal|termios|\bs?tty|curses|getpass"
+    rb"|readline\b[^(]|readchar|fork|popen|spawn|keyboard|ctypes"
 )
 _HOST_MB = 12
 _MOST_LEFT_OUT = 8
@@ -70,7 +67,7 @@ class PythonProgram(Program):
         self._left_out: list[str] = []
         self.broken = self._survey() if broken is None else broken  # files that do not compile
         is_plain = not (driver.main or self._measured or context.task.requires)
-        if is_plain and not (any(map(_UNHOSTABLE.search, self._code))):
+        if is_plain and not any(map(_UNHOSTABLE.search, self._code)):
             self.host = Host(self._hosted, quits=True)
         self.flaw = next(iter(self.broken.values()), None)
         self.notes += [
@@ -149,23 +146,8 @@ class PythonProgram(Program):
         return PythonProgram(self.context, self._python, driver, self.broken)
 
     def obstacle(self, printed: str) -> Obstacle | None:
-        uncaught = printed.rpartition("During handling of the above exception")[2]
-        missing = ["".join(found) for found in _NOT_IMPORTED.findall(uncaught)]
-        if "install" in printed.lower():  # it has caught the error, and says so in its own words
-            imported = {n for path in self.sources for n in imported_names(self.bundle.text(path))}
-            said = imported.intersection(re.findall(r"\w+", printed.lower()))
-            missing += sorted(said - sys.stdlib_module_names - {"as"})
-        if not missing:
-            return super().obstacle(printed)
-        name = missing[-1]
-        if name.startswith(("_tkinter", "tkinter", "libtk")):
-            return WINDOW
-        top = name.partition(".")[0]
-        is_own = any(top in path.removesuffix(".py").split("/") for path in self.folder.own)
-        if is_own or (top != name and top in sys.stdlib_module_names):
-            return None
-        summary = f"It imports {top}, which is neither handed in nor installed. Is that allowed?"
-        return Obstacle(summary, "imports a package that is not there")
+        code = map(self.bundle.text, self.sources)
+        return missing_package(printed, code, self.folder.own) or super().obstacle(printed)
 
     def _survey(self) -> dict[str, BuildFailed]:
         if not self.sources:
