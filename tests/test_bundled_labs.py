@@ -24,12 +24,22 @@ FAULTS = {name: read_faults(lab, model_tree(lab).files) for name, lab in LABS.it
 SAMPLES = {name: read_samples(lab) for name, lab in LABS.items()}
 
 
+# Each word game must be compiled, so `make test` leaves most of them to the two programs of
+# tests/judges/wordgames, which have the same faults and are compiled once.
+QUICK_IN_CPP = {"wordchain", "hangman", "hangman-e1", "absolute-path"}
+SLOW_TO_FAIL = {"permutes", "generate-all-first"}
+
+
 def each(by_lab):
+    named = [(lab, each, getattr(each, "name", each)) for lab in by_lab for each in by_lab[lab]]
     return [
-        pytest.param(lab, item, id=f"{lab}-{getattr(item, 'name', item)}")
-        for lab, items in by_lab.items()
-        for item in items
+        pytest.param(lab, item, id=f"{lab}-{name}", marks=[pytest.mark.long] * is_long(lab, name))
+        for lab, item, name in named
     ]
+
+
+def is_long(lab, name):
+    return name not in QUICK_IN_CPP if lab == "wordgames" else name in SLOW_TO_FAIL
 
 
 @functools.cache

@@ -56,10 +56,12 @@ def test_the_wheel_holds_the_labs_and_no_solution(wheel, unpacked, telling_lines
     assert not [name for name in files if re.search("/(reference|submissions)/|faults.y", name)]
 
 
+@pytest.mark.long
 def test_an_install_from_git_grades_a_class(repository, install, grades_a_class):
     grades_a_class(install(f"git+{repository.as_uri()}"), "wordgames", "--task", "wordchain")
 
 
+@pytest.mark.long
 def test_a_wheel_grades_and_makes_the_kit_of_the_students_manual(
     wheel, install, grades_a_class, shell
 ):

@@ -7,7 +7,18 @@ import re
 from collections.abc import Collection, Sequence
 from string import ascii_uppercase
 
-from labgrader.api import Fail, GraderError, Skip, Spec, Trial, answer_to, judge, plural, prolog
+from labgrader.api import (
+    Fail,
+    Figure,
+    GraderError,
+    Skip,
+    Spec,
+    Trial,
+    answer_to,
+    judge,
+    plural,
+    prolog,
+)
 
 from .asking import (
     PROBE_LIMIT,
@@ -141,10 +152,15 @@ def _improves_given(trial: Trial, form: WordForm, words: Sequence[str]) -> None:
 def _require_no_crossword(run: QueryRun, weights: dict[str, int], least: int) -> None:
     if grid := first_crossword([word for word in weights if weights[word] >= least]):
         summary = (
-            f"{BETTER} has no answer for weight {least}, but these words of at least that weight "
-            "make a crossword."
+            f"{BETTER} has no answer for weight {least}, but the words of at least that weight "
+            "hold a crossword."
         )
-        run.fail(BETTER, summary, "misses a crossword", grid.figure())
+        run.fail(
+            BETTER,
+            summary,
+            "misses a crossword",
+            Figure(caption="One that it misses", rows=grid.rows),
+        )
 
 
 def _require_heavy(run: QueryRun, grid: Grid, weights: dict[str, int], least: int) -> None:
