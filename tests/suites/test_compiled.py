@@ -140,7 +140,7 @@ def test_junit_4_dynamic_tests_and_a_hang(lab, grade, verdicts):
 def test_a_junit_suite_that_cannot_compile_is_the_labs_fault(lab, grade, edit, said):
     lab("Calc.java", {"c": "suite: CalcTest.java"}, {"CalcTest.java": JUNIT.replace(*edit)})
     check = grade({"Calc.java": JAVA})["c"]
-    assert (check.verdict.value, said in check.summary) == ("error", True)
+    assert (check.verdict.value, said in check.summary) == ("error", True), check.summary
 
 
 @pytest.mark.long
@@ -206,4 +206,4 @@ def test_a_cpp_suite_that_cannot_compile_is_the_labs_fault(lab, grade, test, opt
     suite = {"calc_test.cpp": f'{HEADS["doctest"]}\nTEST_CASE("a") {{ {test} }}'}
     lab("calc.h", {"c": f"suite: {{file: calc_test.cpp, options: [{options}]}}"}, suite)
     check = grade(CPP)["c"]
-    assert (check.verdict.value, said in check.summary) == ("error", True)
+    assert (check.verdict.value, said in check.summary) == ("error", True), check.summary

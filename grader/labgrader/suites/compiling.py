@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -43,7 +43,7 @@ def compile_suite(
         try:
             return build(text), run
         except BuildFailed as failed:
-            errors = list(_errors(failed.messages, name))
+            errors = _errors(failed.messages, name)
             own = failed.evidence and failed.evidence.location
             if failed.doubt or not errors or (own and errors[0].line is None):
                 raise
@@ -61,8 +61,9 @@ def compile_suite(
     return None, run
 
 
-def _errors(messages: str, suite: str) -> Iterator[_Error]:
-    rows, led_from = messages.split("\n"), None
+def _errors(messages: str, suite: str) -> list[_Error]:
+    errors: list[_Error] = []
+    rows, led_from, follows_error = messages.split("\n"), None, False
     for number, row in enumerate(rows):
         if not (found := _PLACE.match(row)):
             continue
@@ -72,14 +73,14 @@ def _errors(messages: str, suite: str) -> Iterator[_Error]:
             message = error[1] or error[2]
             symbols = filter(None, map(_SYMBOL.match, rows[number + 1 : number + 4]))
             message += "".join(f": {' '.join(symbol[1].split())}" for symbol in symbols)
-            yield _Error(
-                message, (suite if in_suite else path, line), line if in_suite else led_from
-            )
-            led_from = None
-        elif in_suite and re.match("required from|in .constexpr|note: in instantiation", said):
-            led_from = line
-        elif said.startswith("warning"):
-            led_from = None
+            place = suite if in_suite else path, line
+            errors.append(_Error(message, place, line if in_suite else led_from))
+            follows_error = True
+        elif in_suite and follows_error and said.startswith("note: in expansion of macro"):
+            errors[-1] = _Error(errors[-1].message, (suite, line), line)
+        elif in_suite and re.match(r"required from|in .constexpr", said):
+            led_from, follows_error = line, False
+    return errors
 
 
 def _span(error: _Error, spans: list[Span], text: str) -> Span | None:

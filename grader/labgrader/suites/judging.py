@@ -28,7 +28,9 @@ _RUNNERS: dict[str | None, tuple[Callable[[Program, Request], SuiteRun], str]] =
     **dict.fromkeys(("cpp-doctest", "catch2"), (run_cpp, "cpp")),
     "junit": (run_junit, "java"),
 }
-_BAD_OPTION = re.compile("unrecognized command.line option.*")
+_NOT_THE_SOURCE = re.compile(
+    r"unrecognized command.line option.*|cannot find -l.*|\S+\.(so|a)\b.*undefined reference.*"
+)
 
 Outcomes = list[tuple[tuple[str, ...], str, str]]  # each test's path, title and outcome
 
@@ -98,8 +100,8 @@ class _SuiteJudge:
         try:
             run = self._run(self._program)
         except BuildFailed as failed:
-            if self._model() is None and (option := _BAD_OPTION.search(failed.messages)):
-                raise self._fault(f"has an option that is refused: {option[0]}") from failed
+            if self._model() is None and (said := _NOT_THE_SOURCE.search(failed.messages)):
+                raise self._fault(f"cannot be built here: {said[0]}") from failed
             raise
         tests = [t for t in run.tests.values() if self._wants(t.path, t.title)]
         tests = [run.unloaded] if run.unloaded else sorted(tests, key=self._request.place_of)
