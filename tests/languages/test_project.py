@@ -162,3 +162,15 @@ def test_another_tasks_code_is_no_part_of_this_one(handed_in):
         handed_in("python", "a.py", {"a.py": "", "b.py": text}, more=more) for text in "12"
     )
     assert first.bundle.sha256 == second.bundle.sha256
+
+
+@pytest.mark.parametrize(
+    ("opened", "verdict"),
+    [('"res/n.txt"', "pass"), ('strcat(to, "n.txt")', "pass"), ('"/Users/me/n.txt"', "review")],
+)
+def test_without_the_shim_only_a_path_of_another_machine_is_lost(
+    handed_in, monkeypatch, opened, verdict
+):
+    monkeypatch.setenv("LABGRADER_SHIM", "none")
+    source = '#include <string.h>\nchar to[20] = "data/";\n' + C.replace('"{}"', opened).format()
+    assert handed_in("c", "a.c", {"a.c": source}, DATA, SHOWS).verdicts == verdict

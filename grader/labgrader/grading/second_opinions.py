@@ -25,8 +25,11 @@ class SecondOpinions:
         """The fail, explained; or a review. `passes` runs the same check on another build."""
         program, evidence = self._program, fail.evidence
         replayable = evidence and evidence.turns and not isinstance(fail, TooSlow)
-        if program.guessed_turns and (
-            program.paused or (evidence and replayable and not self._repeats(evidence))
+        is_about_source = evidence and evidence.location and not evidence.turns
+        if (
+            program.guessed_turns
+            and not is_about_source
+            and (program.paused or (evidence and replayable and not self._repeats(evidence)))
         ):
             return Review(
                 "It could not be told when the program waits for input, and it pauses or goes "

@@ -94,6 +94,9 @@ class DescribedProgram(Program):
         code = {self._build.paths[name]: data for name, data in self._build.files.items()}
         return {**super()._own_files(), **(code if self._is_script else {})}
 
+    def _unserved(self) -> list[str]:
+        return self.folder.unserved()
+
     def with_driver(self, driver: Driver) -> Program:
         self.stop()
         return DescribedProgram(replace(self._build, driver=driver), self.language)

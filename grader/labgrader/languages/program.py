@@ -168,12 +168,22 @@ class Program:
         """What the last words of a failed run show to be lacking here, if anything."""
         if found := obstacle_in(printed):
             return found
+        for path in self._unserved():
+            summary = (
+                f"It opens {path[:200]}, and cannot be given the lab's data there on this machine. "
+                "Use a relative path."
+            )
+            return Obstacle(summary, "opens a path of another machine")
         for path in self.bundle.left_out:
             name = base_name(path)
             if name in printed or name in map(base_name, self.folder.written):
                 summary = f"It was run without {path}, since its folder holds too much."
                 return Obstacle(summary, "a file was too large to be given")
         return None
+
+    def _unserved(self) -> list[str]:
+        """The paths in its code by which it does not get the lab's data."""
+        return []
 
     def unoptimised(self) -> tuple[Program, str] | None:
         """The same source built without optimisation, and the compiler's relevant warnings."""

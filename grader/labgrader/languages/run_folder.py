@@ -15,6 +15,7 @@ from labgrader.languages.bundle import source_text
 from labgrader.languages.project import base_name, nearest, written_paths
 
 _FILE = re.compile(r"\S*\w\.[A-Za-z]{1,4}")
+_FOLDER = re.compile(r"(?:\.{0,2}/)*(?:\w[\w .-]*/)+")
 _MOST_REDIRECTED = 12
 _MOST_PLACES = 6  # for one of the lab's files, since each is written at every start
 
@@ -87,6 +88,12 @@ class RunFolder:
                 return original
         return None
 
+    def unserved(self) -> list[str]:
+        """The paths to the lab's data, or to its folder, at which no copy can lie."""
+        files = [path for path in self.written if self.meant_by(path, self.context.task.files)]
+        folders = filter(_FOLDER.fullmatch, self.written if files else ())
+        return [path for path in (*files, *folders) if not self._from_start(path)]
+
     def redirections(self, names: Iterable[str]) -> str:
         """For paths that no copy can lie at: lines of a file name's pattern, a tab and a path.
 
@@ -126,6 +133,8 @@ class RunFolder:
             places.add(self._from_start(name), b"")
             lab_files[self._from_start(name)] = name
         named = [p for p in self.written if base_name(p).lower() in by_name or _FILE.fullmatch(p)]
+        folders = filter(_FOLDER.fullmatch, self.written)  # the program may join these itself
+        named += [folder + name for folder in folders for name in named if "/" not in name]
         own = (*self.context.bundle.replaced, *self.own)
         copies = [path for path in own if base_name(path).lower() in by_name]
         for path in dict.fromkeys((*map(self._from_start, named), *copies)):

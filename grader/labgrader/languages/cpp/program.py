@@ -131,6 +131,9 @@ class CppProgram(Program):
                 self.session.hang_up()
         super().stop()
 
+    def _unserved(self) -> list[str]:
+        return [] if toolchain.has_shim() else self.folder.unserved()
+
     def _note_paths(self) -> None:
         log = decode((self.context.sandbox.get("tmp/.log") or b"")[: 1 << 20])
         opened = list(dict.fromkeys(re.findall(r"^opened (.*)", log, re.MULTILINE)))

@@ -79,6 +79,9 @@ class JavaProgram(Program):
         here = f"{self.context.sandbox.root}/{self.folder.cwd}"
         return posixpath.relpath(path, here).encode() if path and path.isascii() else string
 
+    def _unserved(self) -> list[str]:
+        return [path for path in self.folder.unserved() if path.endswith("/")]
+
     def with_driver(self, driver: Driver) -> JavaProgram:
         self.stop()
         return JavaProgram(JavaBuild(self.context, driver))
