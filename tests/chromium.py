@@ -3,8 +3,9 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+expect.set_options(timeout=30_000)  # a busy machine must not fail a test
 PHONE = {"width": 360, "height": 740}
 _OWN = ("file:", "data:", "blob:", "http://127.0.0.1:")
 
@@ -31,7 +32,7 @@ def page(_context):
     page.on("request", lambda asked: asked.url.startswith(_OWN) or trouble.append(asked.url))
     yield page
     page.close()
-    assert not trouble
+    assert not trouble, trouble
 
 
 def fits_its_width(page):

@@ -7,10 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from labgrader.gradebook import ClassFolder
+from labgrader.gradebook.publishing import similar_pairs
 from labgrader.gradebook.worklist import key_of
+from labgrader.results import Lateness
 
 from ..chromium import PHONE, fits_its_width
-from ..gradebook.made_up import NASTY, graded, run
+from ..gradebook.made_up import NASTY, graded, result, run
+from ..gradebook.test_similarity import program
 from .made import by_hand, unclear
 
 
@@ -154,3 +157,29 @@ def test_playing_the_program_in_the_sandbox(page, serve, doubling):
     page.keyboard.type("rtwice(50)\n")
     expect(screen).to_contain_text("100", timeout=60_000)
     assert not ClassFolder(doubling).history("a")
+
+
+@pytest.mark.long
+def test_a_similar_pair_is_read_and_dismissed(page, serve, tmp_path):
+    graded(tmp_path, *(result(name, code=program(1)) for name in "ab"), similarity=True)
+    address = serve(tmp_path)
+    page.goto(address)
+    page.click("#similar .pair")
+    shows(page, "Similar code in game")
+    page.keyboard.press("u")
+    shows(page, "Lab 1")
+    page.fill("#similar [name=why]", "They are partners")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("dismissed")
+    assert similar_pairs(ClassFolder(tmp_path)) == []
+
+
+def test_an_extension_by_keyboard(page, serve, tmp_path):
+    graded(tmp_path, unclear("a", late=Lateness(seconds=90_000, penalty=0.5)))
+    page.goto(serve(tmp_path) + "next")
+    page.keyboard.type("e2 days")
+    page.keyboard.press("Tab")
+    press(page, "Ill\n")
+    expect(page.locator(".score b")).to_have_text("6 / 10")
+    press(page, "z")
+    expect(page.locator(".score b")).to_have_text("3 / 10")

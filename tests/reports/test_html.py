@@ -171,7 +171,7 @@ def test_checks_are_ranked_and_lead_to_those_who_fail_them(page, sixty):
 
 def test_back_and_refresh_return_to_the_same_row(page, sixty):
     page.goto(sixty)
-    row = page.locator("#matrix").get_by_role("link", name="s45", exact=True)
+    row = page.locator("#matrix th a[href='report/s45.html']")
     row.click()
     expect(page.locator("h1")).to_have_text("s45")
     page.go_back()

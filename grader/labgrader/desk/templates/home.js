@@ -18,15 +18,14 @@ for (const button of document.querySelectorAll("[data-part]")) {
   button.addEventListener("click", () => takeShare({ [part]: button.ariaPressed === "true" ? "" : name }));
 }
 
-for (const button of document.querySelectorAll(".dismiss")) {
-  button.addEventListener("click", async () => {
-    const why = prompt("Why is this likeness no matter?");
-    if (!why) return;
+for (const form of document.querySelectorAll(".dismiss")) {
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
     try {
-      const answer = await ask(`hand-in-${button.dataset.key}`, { do: "dismiss", case: button.dataset.other, why });
+      const answer = await ask(`hand-in-${form.dataset.key}`, { do: "dismiss", case: form.dataset.other, why: form.why.value });
       tab.made.push(answer);
       keepTab();
-      button.parentNode.remove();
+      form.parentNode.remove();
       toast(answer.said, true);
     } catch (error) {
       toast(error.message);

@@ -8,9 +8,10 @@ from statistics import median
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from labgrader.reports.causes import by_check
 from labgrader.reports.csv_grades import absences
 from labgrader.reports.html.matrix import histogram, matrix, top_score
-from labgrader.reports.overview import Overview, Row, by_check
+from labgrader.reports.overview import Overview, Row
 from labgrader.reports.wordings import wordings_by_kind
 from labgrader.results import Result
 
