@@ -176,6 +176,44 @@ def test_any_tool_finds_the_user_and_dev_shm_under_bubblewrap(build):
     assert [program.start().opening.text for _ in range(2)] == ["student\n[1]\n"] * 2
 
 
+def test_polling_for_a_key_is_waiting_in_python(build):
+    source = (
+        "import os, select, sys, time\nprint(*os.get_terminal_size())\nwhile True:\n"
+        " while not select.select([sys.stdin], [], [], 0)[0]: time.sleep(0.05)\n print(input())"
+    )
+    session = build("python", source).start()
+    assert [session.opening.text, *(session.send(w).text for w in "ab")] == [
+        "80 24\n",
+        "a\n",
+        "b\n",
+    ]
+
+
+def test_polling_for_a_key_is_waiting_in_c(build):
+    headers = "fcntl poll stdio sys/ioctl sys/select unistd"
+    source = "".join(f"#include <{name}.h>\n" for name in headers.split())
+    source += """
+    int pressed(int way) {
+        fd_set keys = {{1}};
+        int count;
+        if (way == 0) return select(1, &keys, 0, 0, &(struct timeval){0});
+        if (way == 1) return poll(&(struct pollfd){0, POLLIN}, 1, 0);
+        if (way == 2) return ioctl(0, FIONREAD, &count), count;
+        fcntl(0, F_SETFL, O_NONBLOCK);
+        count = getchar();
+        fcntl(0, F_SETFL, 0);
+        return count == EOF ? (clearerr(stdin), 0) : ungetc(count, stdin);
+    }
+    int main() {
+        for (char line[9], way = 0; way < 4; way++) {
+            while (!pressed(way)) usleep(1000);
+            fputs(fgets(line, 9, stdin), stdout);
+        }
+    }"""
+    session = build("c", source).start()
+    assert [session.send(word).text for word in "abcd"] == ["a\n", "b\n", "c\n", "d\n"]
+
+
 def test_a_thread_that_ticks_neither_spins_nor_ends_a_turn_early(build):
     source = (
         "import threading, time\ndef tick():\n while True: time.sleep(0.1)\n"

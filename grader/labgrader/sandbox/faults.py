@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import signal
 
@@ -9,7 +10,7 @@ from labgrader.errors import GraderError
 from labgrader.sandbox.box import LauncherReply, full_disk
 from labgrader.sandbox.limits import Stop
 from labgrader.sandbox.output import decode_output
-from labgrader.sandbox.users import is_root
+from labgrader.sandbox.users import is_root, scratch_folder
 
 # What runtimes say as they die of a kernel's limit, which a program can reach in one step.
 _LIMIT_MESSAGES = {
@@ -45,13 +46,18 @@ def kill_error() -> GraderError:
     )
 
 
+def _why_denied() -> str:
+    """A remedy for a program that may not be run, if the cause can be seen."""
+    if os.statvfs(scratch_folder()).f_flag & getattr(os, "ST_NOEXEC", 0):
+        return f" No program may run from {scratch_folder()}: set TMPDIR to another folder."
+    return " Programs do not run as root: install it where every user can reach it." * is_root()
+
+
 def stop_of(reply: LauncherReply, tail: bytes) -> Stop:
     """How a turn ended, given the end of its output. Raises GraderError for a machine's fault."""
     if reply.word == "unstartable":
         said = decode_output(reply.data)
-        closed = "Permission denied" in said and is_root()
-        remedy = " Programs do not run as root, so install it where every user can reach it."
-        raise GraderError(f"{said}.{remedy * closed}")
+        raise GraderError(f"{said}.{_why_denied() if 'Permission denied' in said else ''}")
     if reply.word == "full":
         raise full_disk()
     stop = Stop(reply.word)

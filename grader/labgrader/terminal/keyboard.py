@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
+import struct
 import termios
 
 END_OF_FILE = b"\x04"
 _PIECE = 1000  # a terminal holds lines of 4,095 bytes on Linux and 1,024 on macOS
+_SIZE = struct.pack("4H", 24, 80, 0, 0)  # rows and columns
 _ECHOES = termios.ECHO | termios.ECHONL
 _INPUT, _OUTPUT, _LOCAL, _KEYS = 0, 1, 3, 6  # places in a terminal's settings
 
@@ -19,6 +22,7 @@ def open_terminal() -> tuple[int, int]:
     for key in (termios.VERASE, termios.VKILL):
         settings[_KEYS][key] = b"\0"
     termios.tcsetattr(slave, termios.TCSANOW, settings)
+    fcntl.ioctl(slave, termios.TIOCSWINSZ, _SIZE)
     return master, slave
 
 

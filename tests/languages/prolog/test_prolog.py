@@ -120,7 +120,8 @@ def test_a_bad_load_fails_with_its_line(grade, second, rest):
         ("b(X) :-\n  a(X).\n  a(X), a(X).", 2, "use a comma"),
         ("b(X) :-\n  a(X),\nc(X) :- a(X).", 2, "use a full stop"),
         ("b([1,\n  2\n  3]).", 2, "closing bracket"),
-        ("a(1).\nb(X) :- a (X) X.", 2, "a.pl:2: Syntax error"),
+        ("a(1).\nb(X) :- a(X) a(X).", 2, "A comma or a full stop may"),
+        ("a(1).\nb(X) :- a(X)).", 2, "a.pl:2: Syntax error"),
     ],
 )
 def test_a_slip_in_punctuation_is_explained_at_its_line(grade, source, line, said):

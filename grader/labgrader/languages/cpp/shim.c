@@ -22,6 +22,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <poll.h>
 #include <pwd.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -31,6 +32,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -45,6 +47,7 @@
 #define FIXED_READINGS 200
 #define NEW_YEAR 1767225600LL /* 2026 */
 #define FILLED_STACK (1 << 20)
+#define MOST_EMPTY_POLLS 1000
 #define SLICE 20000000
 #define MOST_MARKS 20000 /* so that a silent loop of sleeps never reaches the output limit */
 
@@ -179,6 +182,37 @@ WEAK int nanosleep(const struct timespec *span, struct timespec *left) { return 
 WEAK unsigned sleep(unsigned seconds) { return rest_for((struct timespec){seconds, 0}); }
 WEAK int usleep(useconds_t micro) {
     return rest_for((struct timespec){micro / 1000000, micro % 1000000 * 1000});
+}
+
+/* A program that asks again and again whether a key has been pressed is waiting for input. It is
+ * made to wait for real, so that the sandbox can see whose turn it is. */
+static void note_poll(void) {
+    static int empty_polls;
+    struct pollfd keys = {0, POLLIN};
+    struct timespec wait = {empty_polls >= MOST_EMPTY_POLLS, 0};
+    empty_polls = syscall(SYS_ppoll, &keys, 1, &wait, NULL, 0) > 0 ? 0 : empty_polls + 1;
+}
+
+WEAK int select(int count, fd_set *in, fd_set *out, fd_set *odd, struct timeval *wait) {
+    __typeof__(select) *real = dlsym(RTLD_NEXT, "select");
+    if (count == 1 && in && !out && wait && !wait->tv_sec && !wait->tv_usec) note_poll();
+    return real(count, in, out, odd, wait);
+}
+WEAK int poll(struct pollfd *files, nfds_t count, int wait) {
+    __typeof__(poll) *real = dlsym(RTLD_NEXT, "poll");
+    if (count == 1 && files->fd == 0 && !wait) note_poll();
+    return real(files, count, wait);
+}
+/* Under other names, since C libraries declare them differently. */
+WEAK int control_device(int file, int request, void *value) __asm__("ioctl");
+WEAK int control_device(int file, int request, void *value) {
+    if (file == 0 && request == FIONREAD) note_poll();
+    return syscall(SYS_ioctl, file, request, value);
+}
+WEAK int control_file(int file, int request, long value) __asm__("fcntl");
+WEAK int control_file(int file, int request, long value) {
+    if (file == 0 && request == F_SETFL && value & O_NONBLOCK) note_poll();
+    return syscall(SYS_fcntl, file, request, value);
 }
 
 static unsigned long long drawn(void) {

@@ -37,4 +37,6 @@ def likely_slip(source: str, line: int, message: str) -> tuple[int, str] | None:
             return number, f"A {lacking} seems to be missing at the end of this line."
     if "end of file" in message and clause and _ENDS_A_TERM.search(clause[-1][1]):
         return clause[-1][0], "A full stop seems to be missing at the end of this line."
+    if "Operator expected" in message:
+        return line, "A comma or a full stop may be missing on this line."
     return None

@@ -7,7 +7,7 @@ import io
 import os
 import sys
 
-from . import accounts, sleeping
+from . import accounts, polling, sleeping
 
 TYPE_CHECKING = False  # importing typing would slow every start
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def prepare() -> Callable[[], None]:
     sys.setrecursionlimit(sys.getrecursionlimit() + _HARNESS_FRAMES)
     sleeping.install()
     accounts.install()
+    polling.install()
     if rules := os.environ.get("LABGRADER_FILES"):
         vars(builtins)["open"] = vars(io)["open"] = _Open(rules)
     if os.environ.get("LABGRADER_RANDOM"):
