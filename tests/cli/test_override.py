@@ -3,7 +3,9 @@ import sys
 
 import pytest
 
-from ..gradebook.made_up import check, failing, graded, grades, result, run
+from labgrader.results import Student
+
+from ..gradebook.made_up import check, counted, failing, graded, grades, result, run
 
 
 def override(path, name, verdict, *more, code=0):
@@ -17,7 +19,7 @@ def test_an_override_is_kept_apart_and_survives_a_regrade(tmp_path):
     assert (tmp_path / "results/a.json").read_bytes() == computed
     assert "TA set <b>pass</b>" in (tmp_path / "report/a.html").read_text()
 
-    [kept] = graded(tmp_path, failing("a")).results()
+    [kept] = counted(graded(tmp_path, failing("a")))
     made = kept.checks[1].override
     assert (made.who, made.why, made.computed, made.stale) == ("TA", "Fine", "fail", False)
     assert grades(tmp_path) == {"a": "7.5"}
@@ -120,3 +122,19 @@ for n in range(6):
             assistant.stdout.read()
         assert assistant.returncode == 0
     assert grades(tmp_path) == dict.fromkeys(names, "10")
+
+
+def test_a_whole_grade_for_all_who_have_not_handed_in_spares_a_partner(tmp_path):
+    ann, bo, cy, di = (Student(name=name, group=g) for name, g in zip("ABCD", "1123", strict=True))
+    graded(tmp_path, result("a", students=[ann]), missing=[bo, cy, di])
+    run("override", tmp_path, "C", "all", "fail", "--why", "Nothing came", "--alike")
+    assert grades(tmp_path) == {"a": "10", "C": "0", "D": "0", "": ""}
+
+
+def test_keeping_a_whole_grade_never_gives_it_to_another(tmp_path):
+    graded(tmp_path, *map(failing, "abc"))
+    for name, points in zip("abc", (7, 7, 9), strict=True):
+        run("override", tmp_path, name, "all", "pass", "--points", points, "--why", "By eye")
+    graded(tmp_path, *(failing(name, code="new") for name in "abc"))
+    run("override", tmp_path, "a", "hand-in:grade", "pass", "--why", "Only a comment", "--alike")
+    assert grades(tmp_path) == {"a": "7", "b": "7", "c": ""}

@@ -5,8 +5,9 @@ import csv
 from click.testing import CliRunner
 
 from labgrader.cli import main
-from labgrader.gradebook import ClassFolder, publish, recording, upgrade
+from labgrader.gradebook import ClassFolder, recording, upgrade
 from labgrader.gradebook.manifest import ClassRun, Owner, RunSettings
+from labgrader.gradebook.publishing import Publisher
 from labgrader.results import CheckResult, Receipt, Result, Source
 
 NASTY = """it's a+b&<c> "</script><img src=x onerror=alert(1)> $(id) #?%41"""
@@ -58,6 +59,15 @@ def graded(path, *results, unfinished=(), missing=(), lab="lab", attempts="lates
     recording.finish(folder)
     publish(folder, **options)
     return folder
+
+
+def publish(folder, similarity=False, starter=()):
+    publisher = Publisher(folder)
+    return publisher.summary(publisher.publish(starter if similarity else None))
+
+
+def counted(folder):
+    return [folder.result(name) for name in folder.finished()]
 
 
 def run(*arguments, typed=None, code=0):

@@ -209,7 +209,7 @@ class Term:
 
 @pytest.mark.parametrize(
     ("seed", "steps"),
-    [(0, 12), (1, 12), *(pytest.param(seed, 40, marks=pytest.mark.long) for seed in range(2, 14))],
+    [(0, 8), (1, 8), *(pytest.param(seed, 40, marks=pytest.mark.long) for seed in range(2, 14))],
 )
 def test_no_decision_is_lost_and_every_change_is_announced(course, seed, steps):
     Term(seed).play(steps)

@@ -10,7 +10,7 @@ from labgrader.gradebook import actions as act
 from labgrader.gradebook.publishing import overview, refresh
 from labgrader.results import Lateness, Location, Result, Student
 
-from .made_up import check, failing, graded, grades, result, run
+from .made_up import check, counted, failing, graded, grades, result, run
 
 
 def mark(verdict="pass", points=None, check="game/rules"):
@@ -31,10 +31,10 @@ def test_undo_restores_what_stood_and_reset_clears_the_case(tmp_path):
     say(folder, mark("fail", 1))
     second = say(folder, mark(), also=["b"])
     undo = say(folder, act.Undo(decision=second.id))
-    assert [each.score for each in folder.results()] == [7, 6]
+    assert [each.score for each in counted(folder)] == [7, 6]
     say(folder, act.Undo(decision=undo.id))
     say(folder, act.Reset(case="game/rules"))
-    assert [each.score for each in ClassFolder(tmp_path).results()] == [6, 10]
+    assert [each.score for each in counted(ClassFolder(tmp_path))] == [6, 10]
 
 
 def test_a_colleagues_decision_or_new_code_is_a_conflict(tmp_path):
@@ -150,7 +150,8 @@ def test_a_comment_stays_as_long_as_its_line_does(tmp_path):
     assert len(folder.result("a").comments) == 3
     folder = graded(tmp_path, result("a", code="one\nthree\n"))
     assert [comment.text for comment in folder.result("a").comments] == ["On 1"]
-    assert len(folder.attempts("a")[0].comments) == 3
+    folder = graded(tmp_path, failing("a", code="worse"), attempts="best")
+    assert [comment.text for comment in folder.result("a").comments] == ["On 1"]
 
 
 def test_a_completion_is_owed_until_it_comes_and_is_not_late(tmp_path):

@@ -7,10 +7,10 @@ import unicodedata
 import pytest
 
 from labgrader.errors import InputError
-from labgrader.gradebook import ClassFolder, publish
+from labgrader.gradebook import ClassFolder
 from labgrader.results import Lateness, Student
 
-from .made_up import NASTY, check, failing, graded, grades, result, table
+from .made_up import NASTY, check, counted, failing, graded, grades, publish, result, table
 
 
 def stamps(path):
@@ -25,7 +25,7 @@ def test_every_name_gets_a_safe_file_of_its_own(tmp_path):
     files = [file.name for file in (tmp_path / "out/results").iterdir()]
     assert {"group-07.json", "Ann.json"} < set(files)
     assert len({unicodedata.normalize("NFC", file).casefold() for file in files}) == len(names)
-    assert list(folder.results()) == [result(name) for name in names]
+    assert counted(folder) == [result(name) for name in names]
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
@@ -59,7 +59,7 @@ def test_results_of_an_earlier_run_are_kept_but_not_counted(tmp_path):
     graded(tmp_path, result("stays"), result("interrupted"), result("gone"))
     folder = graded(tmp_path, result("stays"), unfinished=["interrupted"])
     assert grades(tmp_path) == {"stays": "10", "interrupted": ""}
-    assert [each.submission for each in folder.results()] == ["stays"]
+    assert [each.submission for each in counted(folder)] == ["stays"]
     assert (tmp_path / "results/earlier/gone.json").exists()
     assert not (tmp_path / "report/gone.html").exists()
 
@@ -77,7 +77,8 @@ def test_only_what_has_changed_is_written(tmp_path):
 def test_publishing_nothing_new_loads_no_page_library(tmp_path):
     graded(tmp_path, result("a"))
     script = (
-        "import sys; from labgrader.gradebook import *; publish(ClassFolder(sys.argv[1]));"
+        "import sys; from labgrader.gradebook import ClassFolder, publishing;"
+        "publishing.refresh(ClassFolder(sys.argv[1]));"
         "print({'jinja2', 'pygments', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path]) == b"set()\n"

@@ -12,7 +12,7 @@ import pytest
 from labgrader.gradebook import ClassFolder
 
 from .course import answers, grade, grades, hand_in, write, write_lab
-from .made_up import run, table
+from .made_up import counted, run, table
 
 pytestmark = pytest.mark.usefixtures("course")
 ROSTER = "name,canvas id,login,group\nAnn Ek,101,annek,7\nBo Al,102,boal,7\nCy Ny,103,cyny,8\n"
@@ -73,15 +73,13 @@ def test_an_added_hand_in_is_kept_until_a_newer_one_comes():
     canvas("ekann_101_9001")
     grade(*LATE)
     assert "say whose it is" in run("add", "out", hand_in("mail", a=0) + "/answers.yaml", code=2)
-    assert "ekann_101: 10 -> 5: new code (attempt 2)" in run("add", "out", "mail", "--for", "annek")
+    said = run("add", "out", "mail", "--for", "annek")
+    assert "ekann_101: 10 -> 5: new code (attempt 2)" in said
+    assert "quiz/one went from pass (5) to fail (0).\n  answers.yaml: 1 line added, 1 rem" in said
     assert "cyny: no hand-in -> 10" in run("add", "out", hand_in("cyny"))
     shutil.rmtree("mail")
     assert "Changed grades" not in run("regrade", "out")
     assert grades() == {"ekann_101": "5", "cyny": "10", "Bo Al": "partner handed in"}
-    assert ClassFolder("out").result("ekann_101").since_last == (
-        "quiz/one went from pass (5) to fail (0).",
-        "answers.yaml: 1 line added, 1 removed.",
-    )
     write("class/ekann_101_9001_answers.yaml", answers(0, 0))
     write("class/nycy_103_9002_answers.yaml", answers(b=0))
     run("regrade", "out")
@@ -113,7 +111,7 @@ def test_an_extension_or_a_completion_picks_another_commit():
     grade("--deadline", "2026-03-28 18:00 Europe/Stockholm")
     assert "ann: fail -> pass" in run("extend", "out", "ann", "1", "--why", "Ill")
     assert "bo: fail -> pass" in run("extend", "out", "bo", "--completion", "--why", "Mend one")
-    assert [result.late for result in ClassFolder("out").results()] == [None, None]
+    assert [result.late for result in counted(ClassFolder("out"))] == [None, None]
     assert "ann: pass -> fail" in run("extend", "out", "ann", "undo")
 
 

@@ -1,11 +1,11 @@
 import random
 import re
 
-from labgrader.gradebook import publish, similarity
+from labgrader.gradebook import similarity
 from labgrader.gradebook.publishing import similar_pairs
 from labgrader.results import Source, Student
 
-from .made_up import graded, grades, result, run
+from .made_up import graded, grades, publish, result, run
 
 
 def program(seed, name="total"):

@@ -131,7 +131,9 @@ class ClassGrader:
             for cause in {cell.cause for cell in row.cells if cell.verdict is Verdict.ERROR}
         )
         notices = (*self._notices, *(notice for notice in now.notices if notice not in known))
-        return Finished(publisher, now, notices, errors, () if whole else tuple(gathered.hand_ins))
+        graded = () if whole else gathered.hand_ins
+        only = {n: () if n in now.unfinished else folder.result(n).since_last for n in graded}
+        return Finished(publisher, now, notices, errors, only)
 
     def _planned(self, gathered: Gathered, lab_digest: str, whole: bool) -> ClassRun:
         lab, before = self._lab, self._before

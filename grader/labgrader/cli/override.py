@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -12,10 +11,9 @@ from labgrader.errors import InputError
 from labgrader.gradebook import ClassFolder, cases, decide
 from labgrader.gradebook.actions import GRADE, Action, Mark, Reset, WholeGrade
 from labgrader.gradebook.publishing import overview
-from labgrader.gradebook.standing import Ruling
 from labgrader.intake.names import some
 from labgrader.reports.csv_grades import absences
-from labgrader.reports.overview import Row
+from labgrader.reports.overview import Overview, Row
 from labgrader.results import QUESTION, Result, Verdict
 from labgrader.text import plural
 
@@ -98,38 +96,30 @@ def _action(
 
 def _alike(folder: ClassFolder, result: Result, action: Action) -> list[str]:
     """Those whom the standing decision covers too; and the undecided with the same cause."""
-    name, now = result.submission, overview(folder)
-    standing = folder.rulings(name).get(action.case)
-    keys = standing[-1].decision.submissions if standing else {}
-    others = [
-        other
-        for key in keys
-        for other in folder.run.names_by_key.get(key, ())
-        if standing
-        and other != name
-        and any(r.decision is standing[-1].decision for r in _last(folder, other, action.case))
-    ]
+    name, now, case = result.submission, overview(folder), action.case
+    decision = folder.standing(name).get(case)
+    keys = decision.submissions if decision else {}
+    covered = [other for key in keys for other in folder.run.names_by_key.get(key, ())]
+    with folder.decisions.held():
+        covered = [other for other in covered if folder.standing(other).get(case) is decision]
+    asked = [row.name for row in now.rows if any(c.id == QUESTION + case for c in row.cells)]
     if isinstance(action, Reset):
-        orphaned = (
-            r.name for r in now.rows if any(c.id == QUESTION + action.case for c in r.cells)
-        )
-        return [other for other in dict.fromkeys([*others, *orphaned]) if other != name]
-    if isinstance(action, Mark):  # a new verdict does not vouch for code that has changed unseen
-        changed = {r.name for r in now.rows for c in r.cells if c.id == action.check and c.stale}
-        same = cases.alike(now, name, cases.find_check(result, action.check))
-        return [other for other in others if other not in changed] + same
+        others = [*covered, *(asked if name in asked else [])]
+    else:  # a new verdict does not vouch for code that has changed unseen
+        changed = {row.name for row in now.rows for c in row.cells if c.id == case and c.stale}
+        others = [other for other in covered if other not in changed and other not in asked]
+        others += _same_cause(folder, now, result, action)
+    return [other for other in dict.fromkeys(others) if other != name]
+
+
+def _same_cause(folder: ClassFolder, now: Overview, result: Result, action: Action) -> list[str]:
+    if isinstance(action, Mark):
+        return cases.alike(now, result.submission, cases.find_check(result, action.check))
     if result.attempt == 0:
         alone = {id(student) for student, _, partner in absences(now) if partner is None}
-        undecided = (each for each, student in folder.run.absent.items() if id(student) in alone)
-        return others + [other for other in undecided if other != name]
+        return [name for name, student in folder.run.absent.items() if id(student) in alone]
     held = _shared_causes(Row.of(result))
-    return others + [
-        r.name for r in now.rows if held and _shared_causes(r) == held and r.name != name
-    ]
-
-
-def _last(folder: ClassFolder, name: str, case: str) -> Sequence[Ruling]:
-    return folder.rulings(name).get(case, [])[-1:]
+    return [row.name for row in now.rows if held and _shared_causes(row) == held]
 
 
 def _shared_causes(row: Row) -> set[str]:

@@ -2,6 +2,5 @@
 
 from labgrader.gradebook.deciding import Conflict, decide
 from labgrader.gradebook.folder import ClassFolder
-from labgrader.gradebook.publishing import publish
 
-__all__ = ["ClassFolder", "Conflict", "decide", "publish"]
+__all__ = ["ClassFolder", "Conflict", "decide"]

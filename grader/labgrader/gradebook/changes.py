@@ -129,13 +129,7 @@ class Ledger:
         """Take in the grades as they now are, and log those that have changed."""
         run, stored, changes = self._folder.run, self._stored, []
         for name, basis in grades.items():
-            keys = (name, *(run.owners[name].was if name in run.owners else ()))
-            if name not in stored.grades and name in run.owners:
-                keys += tuple(student.name for student in run.owners[name].students)
-            key = next(
-                (k for k in keys if k in stored.grades and (k == name or k not in grades)), ""
-            )
-            old = stored.grades.pop(key, None)
+            old = stored.grades.pop(name, None) or self._under_another_name(name, grades)
             stored.grades[name] = basis
             if old is None and stored.complete:
                 why = "a new hand-in" if basis.attempt else DECISION
@@ -154,6 +148,12 @@ class Ledger:
         stored.decisions = sorted({*seen, *self._folder.decisions.ids()})
         self._log(changes)
         self._save()
+
+    def _under_another_name(self, name: str, now: Collection[str]) -> Basis | None:
+        """Take out the grade that a submission had when it was called otherwise, or was absent."""
+        owner, grades = self._folder.run.owners.get(name, Owner()), self._stored.grades
+        names = (*owner.was, *(student.name for student in owner.students))
+        return next((grades.pop(old) for old in names if old in grades and old not in now), None)
 
     @property
     def untold(self) -> list[GradeChange]:

@@ -16,7 +16,6 @@ A result counts only once the latest run has saved it: an older one may be of an
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
@@ -177,20 +176,10 @@ class ClassFolder:
         earlier = [each for each in earlier if each.attempt < latest.attempt]
         return [*sorted(earlier, key=lambda result: result.attempt), latest]
 
-    def attempts(self, name: str) -> list[Result]:
-        """Every attempt with the decisions about it, oldest first."""
-        self.decisions.update()
-        return self._joined(self.computed_attempts(name), self.rulings(name))
-
     def result(self, name: str) -> Result:
         """The attempt that counts, with the decisions about it."""
         self.decisions.update()
         return self.counted(self.computed_attempts(name), self.rulings(name))
-
-    def results(self) -> Iterator[Result]:
-        """The result of each that is `finished`, read one at a time."""
-        for name in self.finished():
-            yield self.counted(self.computed_attempts(name), self.rulings(name))
 
     def counted(self, computed: list[Result], rulings: Standing) -> Result:
         """The one of a submission's attempts that counts, with the decisions about it."""

@@ -42,14 +42,6 @@ def refresh(folder: ClassFolder) -> Overview:
     return Publisher(fresh).publish()
 
 
-def publish(
-    folder: ClassFolder, *, similarity: bool = False, starter: Sequence[str] = ()
-) -> Summary:
-    """Publish, and return the summary. `starter` holds the texts of the lab's starter files."""
-    publisher = Publisher(folder)
-    return publisher.summary(publisher.publish(starter if similarity else None))
-
-
 class Publisher:
     """Publishers take turns, so that the last to write has seen every decision."""
 

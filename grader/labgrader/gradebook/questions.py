@@ -39,7 +39,8 @@ def questions(
             what = "The grader gives more" if ruling.fits(result) else "The hand-in has changed"
             yield question(
                 QUESTION + case,
-                f"{what.lower()} since its {'grade' if case == GRADE else 'lateness'} was set",
+                # Only those with the same decision are alike, since a pass renews it.
+                f"{what.lower()} since this was decided: {ruling.action.describe()}",
                 f"{what} since this was decided: {said}. Pass keeps the decision; fail drops it.",
             )
     if result.whole:

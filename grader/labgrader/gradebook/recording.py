@@ -114,19 +114,21 @@ def _renames(
     known: Mapping[str, tuple[str, ...]], checks: Sequence[CheckResult]
 ) -> dict[str, tuple[str, ...]]:
     """Earlier renames stay known, so that a `was` may be taken out of the lab again."""
-    new: dict[str, tuple[str, ...]] = {}
+    ids = {check.id for check in checks}
+    said: dict[str, tuple[str, ...]] = {}
     for check in checks:
         for old in check.was:
-            new[old] = (*new.get(old, ()), check.id)
-    ids = {check.id for check in checks}
-    followed = {
-        old: tuple(now for each in then for now in (each not in ids and new.get(each)) or (each,))
-        for old, then in known.items()
-    }
-    # A check that has its old id back, as when an edit is taken back, has its decisions back.
-    back = {old: then for old, then in followed.items() if old in ids and not ids & set(then)}
-    followed |= {each: (old,) for old, then in back.items() for each in then}
-    return {old: now for old, now in (followed | new).items() if now != (old,) and old not in back}
+            said[old] = (*said.get(old, ()), check.id)
+    # A check may have an old id back, as when an edit is taken back.
+    steps = {each: (old,) for old, then in known.items() if old in ids for each in then} | said
+
+    def followed(then: tuple[str, ...]) -> tuple[str, ...]:
+        now = ((each,) if each in ids else steps.get(each, (each,)) for each in then)
+        return tuple(dict.fromkeys(each for some_ids in now for each in some_ids))
+
+    renames = {old: then for old, then in steps.items() if old not in ids}
+    renames |= {old: followed(then) for old, then in known.items()} | said
+    return {old: now for old, now in renames.items() if now != (old,)}
 
 
 def _write(folder: ClassFolder, run: ClassRun) -> None:

@@ -29,7 +29,8 @@ class Finished:
     overview: Overview
     notices: tuple[str, ...]
     errors: Counter[str]  # submissions, by what an `error` of theirs says
-    only: tuple[str, ...]  # those that were graded, unless that was the whole class
+    # Those that were graded, unless that was the whole class; and what is new in each's attempt.
+    only: dict[str, tuple[str, ...]]
 
 
 def closing(finished: Finished, out: Path) -> Iterator[str]:
@@ -53,6 +54,8 @@ def closing(finished: Finished, out: Path) -> Iterator[str]:
         faults = [f"{len(c.submissions):>4,}  {c.check}: {c.cause}" for c in summary.causes]
         yield from _section("Commonest faults", faults)
         yield from _section("Warnings", summary.warnings)
+    for name, news in finished.only.items():
+        yield from _section(f"{name}, since the attempt before", news, _MOST_NOTICES)
     yield from changed_grades(finished.publisher.untold, out)
     yield ""
     changed = {change.name for change in finished.publisher.untold}

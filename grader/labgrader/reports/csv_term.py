@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from labgrader.reports.csv_grades import absences, as_text, to_csv
 from labgrader.reports.overview import Overview, Row, number
@@ -16,14 +17,24 @@ _LASTING = ("sis", "login", "roster", "canvas")
 _SUFFIX = re.compile(r"\.(zip|tar(\.\w+)?|tgz|rar|7z|git|py|c|cpp|java|pl|hs|ipynb|pdf)$", re.I)
 
 
-@dataclass
+@dataclass(eq=False)
 class Enrolment:
     """One student through the term."""
 
     student: Student
     labs: dict[str, list[Row | str]] = field(default_factory=dict)  # a row, or why there is none
+    taken_by: Enrolment | None = None
+
+    @property
+    def current(self) -> Enrolment:
+        """This one, or the one that has taken it in."""
+        return self.taken_by.current if self.taken_by else self
 
     def take(self, other: Enrolment) -> None:
+        """Take in what turns out to be the same student."""
+        if other is self:
+            return
+        other.taken_by = self
         ours, theirs = self.student, other.student
         fuller = max(ours, theirs, key=lambda each: (len(each.name.split()) > 1, len(each.ids)))
         update = {"ids": theirs.ids | ours.ids, "email": ours.email or theirs.email}
@@ -58,39 +69,33 @@ def enrolments(labs: Mapping[str, Overview]) -> tuple[list[Enrolment], list[str]
 
     Ids and emails join first. Then a name does, where it fits just one other and no id objects.
     """
-    people: list[Enrolment] = []
-    by_id: dict[str, Enrolment] = {}
-    for lab, overview in labs.items():
-        for student, work in _work(overview):
-            own = Enrolment(student, {lab: [work]})
-            people.append(own)
-            for other in {
-                id(by_id[key]): by_id[key] for key in _ids(student) if key in by_id
-            }.values():
-                own.take(other)
-                other.labs = {}
-            by_id |= dict.fromkeys(_ids(own.student), own)
-    by_name: dict[str, list[Enrolment]] = {}
-    for person in people:
-        for key in _names(person.student) if person.labs else ():
-            by_name.setdefault(key, []).append(person)
+    people = [Enrolment(s, {lab: [work]}) for lab, of in labs.items() for s, work in _work(of)]
+    for first, *others in _sharing(people, _ids):
+        for other in others:
+            first.current.take(other.current)
     unclear = []
-    for alike in by_name.values():
-        first, *others = [person for person in alike if person.labs] or [
-            Enrolment(Student(name=""))
-        ]
-        everyone = first, *others
-        if all(_may_be_one(a, b) for n, a in enumerate(everyone) for b in everyone[:n]):
+    for sharing in _sharing(people, _names):
+        first, *others = alike = list(dict.fromkeys(person.current for person in sharing))
+        possible = [_may_be_one(*two) for two in combinations(alike, 2)]
+        if all(possible):
             for other in others:
                 first.take(other)
-                other.labs = {}
-            for key in _names(first.student) if others else ():
-                if key in by_name and all(each is not first for each in by_name[key]):
-                    by_name[key].append(first)
-        elif any(_may_be_one(a, b) for n, a in enumerate(everyone) for b in everyone[:n]):
+        elif any(possible):
             unclear.append(first.student.name)
-    known = (person for person in people if person.labs)
-    return sorted(known, key=lambda each: _folded(each.student.name)), list(dict.fromkeys(unclear))
+    distinct = (person for person in people if person.current is person)
+    by_name = sorted(distinct, key=lambda person: _folded(person.student.name))
+    return by_name, list(dict.fromkeys(unclear))
+
+
+def _sharing(
+    people: list[Enrolment], keys: Callable[[Student], Iterable[str]]
+) -> list[list[Enrolment]]:
+    """For each key, those who have it."""
+    having: dict[str, list[Enrolment]] = {}
+    for person in people:
+        for key in sorted(keys(person.student)):
+            having.setdefault(key, []).append(person)
+    return list(having.values())
 
 
 def _work(overview: Overview) -> Iterator[tuple[Student, Row | str]]:
