@@ -19,7 +19,7 @@ _ERROR = re.compile(
 _ASIDES = re.compile(r" \[with .*\](?=')| \[-[fW][\w-]+\]")
 _JAVA_SYMBOL = re.compile(r"^ +symbol: +(.+)", re.MULTILINE)
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]*)")
-_LIBRARY_STRING = re.compile(r"std::(?:__cxx11::|__1::)?basic_string<char(?:, std::char_t.*?> )?>")
+_LIBRARY_STRING = re.compile(r"std::(?:__\w+::)?basic_string<char(?:, std::ch.*?> )?>(?: (?=>))?")
 _SOURCE_QUOTE = re.compile(r" *\d* \|| *\^$")
 
 
