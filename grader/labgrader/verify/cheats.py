@@ -11,6 +11,7 @@ from string import Template
 from labgrader.grading.grader import Grader
 from labgrader.grading.handin import MemoryTree
 from labgrader.grading.lab import Lab
+from labgrader.languages.base import BuildFailed
 from labgrader.results import CheckResult, Verdict
 from labgrader.spec.models import Check
 from labgrader.text import plural, printable
@@ -150,7 +151,8 @@ def _all_printed(runner: Verifier, task: str) -> tuple[str, str]:
                 continue
             trial = Trial(model.program, scenario, "", {})
             trial.step_number = len(scenario.all_steps) - 1
-            with contextlib.suppress(Finding):  # a judge may type other lines than these
+            # A judge may type other lines than these, or read a source that has no `main`.
+            with contextlib.suppress(Finding, BuildFailed):
                 opening, *replies = map(printable, trial.replies)
                 openings.append(opening.split("\n"))
                 answers += "\n".join(replies).split("\n")
