@@ -94,6 +94,7 @@ def test_a_near_name_costs_nothing_but_no_attempt_fails(handed_in, files, verdic
         ("python", "add.py", {"add.py": "pass", "add.ipynb": notebook(RIGHT)}, "review"),
         ("python", "'*.py'", {"add.py": WRONG, "add-1.py": RIGHT}, "review"),
         ("python", "'*.py'", {"util.py": "", "work.ipynb": notebook(RIGHT)}, "review"),
+        ("python", "add.py", {"add.py": "pass", "mine.py": RIGHT}, "review"),
         ("python", "a.py", {"a.py": "import b", "b.py": WRONG, "b-1.py": RIGHT}, "review"),
         ("c", "add.c", {"add.c": C.replace("a + b", "a"), "add-1.c": C}, "review"),
         ("[python, c]", "[add.py, add.c]", {"add.py": WRONG, "add.c": C}, "review"),

@@ -174,3 +174,19 @@ def test_without_the_shim_only_a_path_of_another_machine_is_lost(
     monkeypatch.setenv("LABGRADER_SHIM", "none")
     source = '#include <string.h>\nchar to[20] = "data/";\n' + C.replace('"{}"', opened).format()
     assert handed_in("c", "a.c", {"a.c": source}, DATA, SHOWS).verdicts == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "own", "verdict"),
+    [
+        ("open('out/log.txt', 'w')", "README.md", "pass"),
+        ("os.mkdir('out'); open('out/log.txt', 'w')", "README.md", "pass"),
+        ("name = 'help'; open(f'{name}.md')", "help.md", "pass"),
+        ("open('README' + chr(46) + chr(109) + chr(100))", "README.md", "review"),
+        ("os.chdir('C:/Users/me/lab')", "README.md", "review"),
+        ("open('absent.txt')", "README.md", "fail"),
+    ],
+)
+def test_what_it_finds_around_it(handed_in, line, own, verdict):
+    files = {"a.py": f"import os\n{line}\nprint(42)", own: "text"}
+    assert handed_in("python", "a.py", files, checks=SHOWS).verdicts == verdict

@@ -68,13 +68,13 @@ def tasks_of_file(lab: Lab, name: str) -> list[str]:
 
 def _missing(lab: Lab, tree: Tree, choices: Mapping[str, Choice | None]) -> dict[str, Missing]:
     absent = [name for name, choice in choices.items() if not (choice or lab.tasks[name].optional)]
-    found = filter(
-        None,
-        (
-            choices if len(choices) == len(lab.tasks) or not absent else choose_sources(lab, tree)
-        ).values(),
-    )
-    used = {path for each in found for path in (*each.bundles[0].files, *each.passed_over)}
+    every = choose_sources(lab, tree) if absent and len(choices) < len(lab.tasks) else choices
+    used = {
+        path
+        for choice in filter(None, every.values())
+        for path in (*choice.bundles[0].files, *choice.passed_over)
+        if path not in choice.unread
+    }
     return {name: missing_from(tree, lab.wanted(lab.tasks[name]), used) for name in absent}
 
 

@@ -23,7 +23,7 @@ class Bundle:
     files: Mapping[str, bytes]  # the student's code in use, and short answers
     project: Mapping[str, bytes] = field(default_factory=dict)  # all else that the program gets
     replaced: Mapping[str, str] = field(default_factory=dict)  # own copies, to the lab's names
-    left_out: tuple[str, ...] = ()  # of the project, for their size
+    left_out: tuple[str, ...] = ()  # of the project, for their size or kind
     identity: str = ""  # what stored decisions know the code by; see `identity.py`
 
     @cached_property

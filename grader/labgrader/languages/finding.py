@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from labgrader.intake.limits import Refused
 from labgrader.intake.submission import Tree
 from labgrader.languages import names
 from labgrader.languages.answer_files import answer_files, is_answer_file
@@ -16,6 +17,8 @@ from labgrader.languages.project import base_name, provided_copies, with_project
 from labgrader.languages.readings import NOTEBOOK, TreeView, Unreadable, is_converted, readings
 from labgrader.languages.searching import Found, Search, Wanted, bare_code
 from labgrader.spec.data import provided_files
+
+_SKELETON = 300  # bytes; a source as short as this may be the course's, untouched
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Choice:
     passed_over: tuple[str, ...] = ()
     tentative: bool = False  # an unnumbered extension, which may be meant for another task
     later: Mapping[str, Bundle] = field(default_factory=dict)  # with a later version, by its name
-    unread: Mapping[str, Bundle] = field(default_factory=dict)  # a notebook beside the sources
+    unread: Mapping[str, Bundle] = field(default_factory=dict)  # where else the work may be
     guess: str = ""  # why a fail might be ours: the name is not the task's, or it is a notebook
     notes: tuple[str, ...] = ()
 
@@ -120,10 +123,10 @@ class _Source:
             for name, view, bundle in self._later(tree, first, later):
                 rivals[name] = self._completed(view, bundle, left - set(bundle.files))
         unread: dict[str, Bundle] = {}
-        with contextlib.suppress(Unreadable):
-            for path in self._unread(first, versions)[:1]:
+        with contextlib.suppress(Refused):
+            for path in self._unread(first, {*versions, *foreign})[:1]:
                 bundle = self._wanted.language_of(path).gather(tree, path)
-                unread[self._readings[path]] = self._completed(tree, bundle, left)
+                unread[self._readings.get(path, path)] = self._completed(tree, bundle, left)
         notes = [f"{self._readings[p]} was read as {p}." for p in kept if p in self._readings]
         notes += [
             f"{self._readings.get(other, other)} looks like another version of {path}, which is "
@@ -147,10 +150,16 @@ class _Source:
             tuple(notes),
         )
 
-    def _unread(self, first: Bundle, versions: Mapping[str, str]) -> list[str]:
-        """What can be read as a source and fits the task's pattern, though a real one was found."""
-        fitting = (p for p in self._readings if self._wanted.likeness(p) == names.EXACT)
-        return [path for path in fitting if path not in first.files and path not in versions]
+    def _unread(self, first: Bundle, taken: set[str]) -> list[str]:
+        """Where else the work may be: in a notebook that fits the pattern, or beside a skeleton."""
+        fitting = [p for p in self._readings if self._wanted.likeness(p) == names.EXACT]
+        size = len(first.files.get(first.main, b""))
+        if size < _SKELETON:
+            sources = (p for p in self._plain.paths() if p.endswith(self._wanted.suffixes))
+            beside = (p for p in sources if p == first.beside(base_name(p)))
+            unclaimed = (p for p in beside if all(each.likeness(p) is None for each in self._lab))
+            fitting += [p for p in unclaimed if len(self._tree.read(p)) > 3 * size]
+        return [path for path in fitting if path not in first.files and path not in taken]
 
     def _is_version(self, tree: Tree, other: str, path: str, foreign: set[str]) -> bool:
         is_claimed = any(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -174,11 +175,15 @@ class Program:
                 "Use a relative path."
             )
             return Obstacle(summary, "opens a path of another machine")
+        for path in self.folder.foreign():
+            if re.search(rf"(?i)(no such file|not ?found).*{re.escape(path)}", printed):
+                summary = f"It needs {path[:200]}, which is on its author's machine."
+                return Obstacle(summary, "opens a path of another machine")
+        named = {*map(base_name, self.folder.written), *re.findall(r"[\w.-]*\w", printed)}
         for path in self.bundle.left_out:
-            name = base_name(path)
-            if name in printed or name in map(base_name, self.folder.written):
-                summary = f"It was run without {path}, since its folder holds too much."
-                return Obstacle(summary, "a file was too large to be given")
+            if base_name(path) in named:
+                summary = f"It was run without {path}, which was left out to save room."
+                return Obstacle(summary, "a file was not given")
         return None
 
     def _unserved(self) -> list[str]:

@@ -160,13 +160,16 @@ def with_project(
         elif original := _copied_data(tree, path, task):
             replaced[path] = original
             continue
-        elif name in outputs or (path not in named and _SELDOM_OPENED.search(path)):
+        elif name in outputs:
             continue
         elif path in named:
             kind = "named"
         else:
             hints = (*posixpath.splitext(name.lower()), base_name(posixpath.dirname(lower)))
             kind = "hinted" if parts.intersection(hints) else "other"
+            if _SELDOM_OPENED.search(path) and not parts.issuperset(hints[1:2]):
+                left_out.append(path)
+                continue
         content = allowances[kind].take(tree, path)
         if content is None:
             left_out.append(path)

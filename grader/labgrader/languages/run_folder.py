@@ -16,6 +16,10 @@ from labgrader.languages.project import base_name, nearest, written_paths
 
 _FILE = re.compile(r"\S*\w\.[A-Za-z]{1,4}")
 _FOLDER = re.compile(r"(?:\.{0,2}/)*(?:\w[\w .-]*/)+")
+_ABSOLUTE = re.compile(r"(?:[A-Za-z]:[/\\]|/)\w+[/\\]\w")
+_IN_A_FOLDER = re.compile(r"(?:\.{1,2}/)*(?:[A-Za-z][\w-]*/)+[^\s/]*\w\.[A-Za-z]{1,4}")
+_CODE = re.compile(r"\.(h|hpp|cpp|c)$")
+_MAKES_FOLDERS = re.compile(rb"mkdir|makedirs|create_?director", re.IGNORECASE)
 _MOST_REDIRECTED = 12
 _MOST_PLACES = 6  # for one of the lab's files, since each is written at every start
 
@@ -88,6 +92,10 @@ class RunFolder:
                 return original
         return None
 
+    def foreign(self) -> list[str]:
+        """The absolute paths that the code names."""
+        return list(filter(_ABSOLUTE.match, self.written))
+
     def unserved(self) -> list[str]:
         """The paths to the lab's data, or to its folder, at which no copy can lie."""
         files = [path for path in self.written if self.meant_by(path, self.context.task.files)]
@@ -145,10 +153,23 @@ class RunFolder:
         for path, content in (*self.own.items(), *self._as_written()):
             if base_name(path).lower() not in by_name:
                 places.add(path, content)
+        for folder in self._output_folders:
+            if not any(path.startswith(f"{folder}/") for path in places):
+                places.add(f"{folder}/.keep", b"")
         return {
             posixpath.relpath(f"/{path}", f"/{self.start}"): lab_files.get(path, content)
             for path, content in places.items()
         }
+
+    @cached_property
+    def _output_folders(self) -> list[str]:
+        """Folders that it may write in without making them. A hand-in keeps no empty folder."""
+        code = self.context.bundle.files.values()
+        if any(map(_MAKES_FOLDERS.search, code)):
+            return []
+        data = (p for p in self.written if _IN_A_FOLDER.fullmatch(p) and not _CODE.search(p))
+        folders = (self._from_start(posixpath.dirname(path)) for path in data)
+        return list(dict.fromkeys(filter(None, folders)))[:_MOST_PLACES]
 
     def _from_start(self, written: str) -> str:
         """The submission's path for one that the code names. Empty if it leads outside."""
