@@ -15,7 +15,7 @@ BLOCKS = re.findall(r"^```(\w+)\n(?:# (\S+/\S+)\n)?(.*?)^```", TUTORIAL, re.MULT
 
 
 def test_the_files_shown_are_the_examples():
-    paths = [EXAMPLE / "lab.yaml", *(EXAMPLE / "reference").glob("*.*")]
+    paths = [EXAMPLE / "lab.yaml", EXAMPLE / "judge.py", *(EXAMPLE / "reference").glob("*.*")]
     kept = {str(p.relative_to(EXAMPLE.parent)): p.read_text(encoding="utf-8") for p in paths}
     assert {name: text for _, name, text in BLOCKS if name} == kept
 

@@ -3,6 +3,12 @@ faults:
     fails: guess/hints
     file: guess.py
     edits: [{replace: break, with: pass}]
+  swaps:
+    fails: guess/hints
+    file: guess.py
+    edits:
+      - {replace: guess < secret, with: secret < guess}
+      - {replace: guess > secret, with: secret > guess}
   always-42:
     fails: guess/random
     file: guess.py

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from labgrader.dialogue.faults import Fault, Moment, either, shown, stretches
 from labgrader.dialogue.following import BREAKS, ENDS, GOES_ON, Course
@@ -13,12 +13,12 @@ from labgrader.dialogue.screen import sentences, wordings
 
 
 class Blame:
-    """`held` are the kinds and values that some check holds."""
+    """`held` has the name of the check that holds each kind and value."""
 
     def __init__(
         self,
         book: Rulebook,
-        held: Collection[str],
+        held: Mapping[str, str],
         games: Sequence[Game],
         courses: Sequence[Course],
     ) -> None:
@@ -27,10 +27,21 @@ class Blame:
         self._read_in: dict[str, set[str]] = {}  # by value: the kinds after which it was read
         self._wrong_in: dict[str, set[str]] = {}
         self._played, self._went_wrong = Counter[str](), Counter[str]()
+        self._kept: set[tuple[str, bool]] = set()  # what went right in a game without faults
         self._kind_at_fault: dict[object, str] = {}  # by move
         for game, course in zip(games, courses, strict=True):
             for stretch in stretches(game, course):
                 self._count(stretch)
+                if not self._is_spoilt(stretch[-1]) and not stretch[-1].step.wrong:
+                    self._kept.update(self._situation(moment) for moment in stretch)
+
+    def _situation(self, moment: Moment) -> tuple[str, bool]:
+        return moment.kind, moment.step.edges[0].then.over
+
+    def _is_spoilt(self, moment: Moment) -> bool:
+        """Whether an earlier move went wrong, and may have changed what is not shown."""
+        earlier = moment.course.steps[1 : moment.at]
+        return not self._book.is_one_value and any(step.wrong for step in earlier)
 
     def _count(self, stretch: list[Moment]) -> None:
         for size, moment in enumerate(stretch, 1):
@@ -41,7 +52,7 @@ class Blame:
             if step.wrong or size == len(stretch):
                 self._played.update(refusals)
                 self._went_wrong.update(refusals if step.wrong else ())
-            for aspect in step.wrong if not refusals else ():
+            for aspect in () if refusals or self._is_spoilt(moment) else step.wrong:
                 self._without_refusal.add(aspect)
                 self._wrong_in.setdefault(aspect, set()).add(cause.kind)
                 if aspect in self._book.carried:
@@ -59,6 +70,8 @@ class Blame:
         for stretch in stretches(game, course):
             for size, moment in enumerate(stretch, 1):
                 wrong = moment.step.wrong
+                if wrong and self._is_spoilt(moment) and self._situation(moment) in self._kept:
+                    continue
                 carried = self._book.carried.intersection(wrong)
                 for aspect in (a for a in wrong if not (carried and a in (ENDS, GOES_ON))):
                     yield self._fault(stretch[:size], aspect)
@@ -104,9 +117,10 @@ class Blame:
         if aspect not in held:
             return kind
         wrong_in = self._wrong_in.get(aspect, set())
-        widely = any(k not in held for k in wrong_in) or wrong_in >= self._read_in.get(
-            aspect, set()
-        )
+        # A kind after which other things go wrong too is itself at fault.
+        alone = wrong_in.difference(*(k for a, k in self._wrong_in.items() if a != aspect))
+        widely = len({held.get(each) for each in alone}) > 1 or not alone <= held.keys()
+        widely |= wrong_in >= self._read_in.get(aspect, set())
         ends = any(edge.then.over for edge in cause.step.edges)
         return aspect if kind not in held or widely or ends or aspect in self._book.drawn else kind
 

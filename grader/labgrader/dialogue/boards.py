@@ -1,4 +1,4 @@
-"""Finding boards and texts in a reply, however they are framed and spaced."""
+"""Finding a board in a reply, however it is framed and spaced."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from labgrader.dialogue.rules import BLANK, Board
-from labgrader.dialogue.screen import Shown, Slot, lines_of, wording
+from labgrader.dialogue.screen import Shown, Slot, lines_of
 
 _BAR = "[|│┃║¦]"
 _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
@@ -20,11 +20,6 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
     "signs": re.compile(r"\S").findall,
 }
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_GAP = r"(?:[^\w\n{0}]{{0,4}})"
-_BLANKS = "_-*.?·•#□"
-_LONE = r"[^\W\d]"
-
-Text = str | Board | frozenset[str]
 
 
 class Shape(NamedTuple):
@@ -91,62 +86,3 @@ def _cell(piece: str, shape: Shape, at: int) -> str | None:
     if marks:
         return marks[0] if len(marks) == 1 else None
     return BLANK if at == 0 or not _WORD.search(piece) else None
-
-
-@functools.lru_cache(maxsize=16384)
-def find_text(text: str, value: Text) -> str | None:
-    """The label of the last line that shows the value, or None if none does."""
-    for line in reversed(lines_of(text.casefold())):
-        if isinstance(value, frozenset):
-            runs = re.finditer(r"\w+(?:\W{1,5}\w{1,2}\b)*", line)
-            starts = (m.start() for m in runs if _holds_just(line[m.start() : m.end()], value))
-            start = next(starts, None)
-            lone = re.search(r"(?<![\w'])\w{1,2}\b(?:\W{1,5}\w{1,2}\b)*\W*$", line)
-            if start is None and lone and _holds_just(lone[0], value):
-                start = lone.start()
-        else:
-            start = next((m.start() for m in _pattern(value).finditer(line)), None)
-        if start is not None:
-            return label_of(line[:start])
-    return None
-
-
-def _holds_just(text: str, items: frozenset[str]) -> bool:
-    tokens = re.findall(r"\w+", text)
-    return set(tokens) == items or sorted("".join(tokens)) == sorted(items)
-
-
-def label_of(before: str) -> str:
-    return " ".join(_WORD.findall(wording(before))[-3:])
-
-
-@functools.lru_cache(maxsize=4096)
-def _pattern(value: str | Board) -> re.Pattern[str]:
-    if isinstance(value, str):
-        cells, signs = list(value.casefold().replace(" ", "")), "_"
-    else:
-        cells, signs = [cell.casefold() for cell in value.cells], _BLANKS
-    forms = [rf"(?<!\w){re.escape(value.casefold())}s?(?!\w)"] if isinstance(value, str) else []
-    for sign in map(re.escape, signs if BLANK in cells else "_"):
-        gap = _GAP.format(sign)
-        is_board = isinstance(value, Board)
-        row = gap.join(f"{sign}" if is_board and c == BLANK else re.escape(c) for c in cells)
-        # One more cell on either side would make it another row.
-        beside = rf"(?:{sign}|(?<!\w){_LONE}(?!\w))" if BLANK in cells else rf"\b{_LONE}\b"
-        forms.append(
-            rf"(?<![\w{sign}])(?<![_{sign}] )(?<!\b{_LONE} )(?<!\b{_LONE}, ){row}"
-            rf"(?![\w{sign}])(?!,? {beside})"
-        )
-    return re.compile("|".join(forms))
-
-
-def after_label(text: str, labels: frozenset[str], value: Text) -> str | None:
-    """What stands after one of the labels, on the last line that has one."""
-    for line in reversed(lines_of(text)):
-        if "" in labels and isinstance(value, Board) and re.fullmatch(r"[\w ]*_[\w ]*", line):
-            return line.strip() if line.strip("_ ") or " " in line.strip() else None
-        for word in _WORD.finditer(line[:200]):
-            rest = line[word.end() :].strip(" :=.")
-            if label_of(line[: word.end()].casefold()) in labels - {""} and re.search(r"\w", rest):
-                return rest
-    return None

@@ -22,7 +22,7 @@ _REPEATS = 16  # of a free choice within games, which chance makes all alike onc
 
 def require_chance(referee: Referee, survey: Survey, name: str) -> None:
     """Raises Fail if the same moves always give the same value, and Review if that is unclear."""
-    courses, games = list(survey.doubting.courses), list(survey.games)
+    courses, games = list(survey.last.courses), list(survey.games)
     known = [(g, c) for g, c in zip(games, courses, strict=True) if any(_values(c, name))] or [
         (games[0], courses[0])
     ]
@@ -32,8 +32,8 @@ def require_chance(referee: Referee, survey: Survey, name: str) -> None:
             break
         if number and number % (_REPLAYS // _ROUNDS) == 0:
             time.sleep(_A_NEW_SECOND)
-        again = referee.replay(survey.dialect, survey.layout, game.moves, 1000 + number)
-        courses.append(follow(referee.book, survey.layout, again, courses[0].ignored))
+        again = referee.replay(survey.dialect, survey.last.layout, game.moves, 1000 + number)
+        courses.append(follow(referee.book, survey.last.layout, again, courses[0].ignored))
         texts_vary |= [e.text for e in again.exchanges] != [e.text for e in game.exchanges]
     game, course = known[0]
     if _varies(courses, name):
@@ -59,9 +59,9 @@ def require_chance(referee: Referee, survey: Survey, name: str) -> None:
 
 def require_random_start(referee: Referee, survey: Survey) -> None:
     """Raises Fail unless its hidden start is seen in both halves of those that the rules list."""
-    book, layout = referee.book, survey.layout
+    book, layout = referee.book, survey.last.layout
     places = {then.state: at for at, then in enumerate(book.starts)}
-    courses, cues = list(survey.doubting.courses), survey.doubting.meaning.cues()
+    courses, cues = list(survey.last.courses), survey.last.meaning.cues()
 
     def starts() -> list[list[int]]:
         """For each game that rules out one half: the places of the starts that fit it."""

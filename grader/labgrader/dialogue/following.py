@@ -36,6 +36,7 @@ class Step:
     readings: dict[str, Reading]
     wrong: tuple[str, ...] = ()  # the values, or the ending, that no outcome explains
     confirms: bool = False  # it shows the state, so that what led here is settled
+    instead: dict[State, State] = field(default_factory=dict)  # the state shown, by the one due
 
     @property
     def kind(self) -> str | None:
@@ -171,16 +172,16 @@ class Course:
         if not step.wrong:
             return list(dict.fromkeys(then.state for then in going))
         shown = {n: r.value for n, r in step.readings.items() if n in self.book.carried}
-        if not shown and self.book.drawn.intersection(step.wrong):
-            return []
-        states = []
+        others = set(step.wrong) - self.book.carried
+        if others and not (shown and others <= self.book.drawn):
+            return []  # what else is wrong with its state cannot be told
         for then in going:
             state = then.state
             for name in (name for name in shown if name in then.values):
                 state = state if state is None else self.book.with_value(state, name, shown[name])
-            states += [] if state is None else [state]
+            step.instead.update({} if state is None else {then.state: state})
         self.strayed = True
-        return list(dict.fromkeys(states))
+        return list(dict.fromkeys(step.instead.values()))
 
     def _may_restart(self, step: Step) -> bool:
         """Whether it may have begun another game without asking. The next move will show."""
@@ -200,7 +201,8 @@ class Course:
         """Drop the outcomes that later replies have ruled out, and return itself."""
         for step, later in zip(self.steps[-2::-1], self.steps[::-1], strict=False):
             sources = {edge.state for edge in later.edges}
-            kept = [e for e in step.edges if e.then.state in sources and not e.then.over]
+            going = (edge for edge in step.edges if not edge.then.over)
+            kept = [e for e in going if step.instead.get(e.then.state, e.then.state) in sources]
             step.edges = kept or step.edges
         return self
 

@@ -26,7 +26,12 @@ def gaps_in(game: Game, course: Course) -> Iterator[tuple[str, Moment]]:
             step = moment.step
             for name in step.edges[0].then.values:
                 due = step.due(name)
-                if name in (*book.rules.optional, *course.ignored, *step.readings):
+                if name in (
+                    *book.rules.optional,
+                    *course.ignored,
+                    *course.layout.unread,
+                    *step.readings,
+                ):
                     continue
                 if step.edges[0].then.over and isinstance(step.edges[0].then.values[name], Board):
                     continue

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
+import signal
 import sys
+import threading
 import traceback
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -14,7 +17,8 @@ from labgrader.dialogue.rules import Rules, Then
 from labgrader.errors import GraderError
 
 _MOST_RESULTS = 20_000
-_MOST_LINES = 3_000_000  # of Python, in one call
+_MOST_SECONDS = 3.0  # of processor time, in one call
+_MOST_LINES = 10_000_000  # of Python, in one call
 
 
 class RulesError(GraderError):
@@ -46,15 +50,13 @@ def problem(rules: Rules, method: str, cause: str, line: int = 0) -> RulesError:
 
 def call(rules: Rules, method: str, *args: Any) -> list[Any]:
     """All that a method of the rules yields or returns. Raises RulesError."""
-    before = sys.gettrace()
-    sys.settrace(_line_counter())
     try:
-        results: Iterable[Any] = getattr(rules, method)(*args)
-        if isinstance(results, Then):
-            return [results]
-        found = list(itertools.islice(results, _MOST_RESULTS + 1))
+        with _bounded():
+            results: Iterable[Any] = getattr(rules, method)(*args)
+            if isinstance(results, Then):
+                return [results]
+            found = list(itertools.islice(results, _MOST_RESULTS + 1))
     except (Exception, SystemExit, _Endless) as error:
-        sys.settrace(before)
         file = _code_of(rules, method).co_filename
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno or 0 for frame in frames if frame.filename == file]
@@ -63,8 +65,6 @@ def call(rules: Rules, method: str, *args: Any) -> list[Any]:
             what = "should `yield` its results, or return a list of them"
         cause = f"{called(method, *args)} {what}"
         raise problem(rules, method, cause, lines[-1] if lines else 0) from error
-    finally:
-        sys.settrace(before)
     if len(found) > _MOST_RESULTS:
         frame = getattr(results, "gi_frame", None) if isinstance(results, Generator) else None
         cause = f"{called(method, *args)} gives more than {_MOST_RESULTS:,} results"
@@ -76,15 +76,34 @@ def called(method: str, *args: Any) -> str:
     return f"{method}({', '.join(repr(each)[:80] for each in args)})"
 
 
-def _line_counter() -> Callable[[FrameType, str, Any], Any]:
-    """A trace function that ends a runaway call. A timer would work only on the main thread."""
+@contextlib.contextmanager
+def _bounded() -> Iterator[None]:
+    """Raises _Endless in code that runs away.
+
+    A timer costs nothing, but works only on the main thread. On others, the lines are counted.
+    """
     left = _MOST_LINES
+
+    def stop(*_: object) -> None:
+        raise _Endless
 
     def count(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal left
         left -= 1
-        if left < 0:
-            raise _Endless
-        return None if frame.f_globals.get("__name__") == Then.__module__ else count
+        return count if left > 0 else stop()
 
-    return count
+    if threading.current_thread() is threading.main_thread():
+        handler = signal.signal(signal.SIGVTALRM, stop)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, handler)
+    else:
+        tracer = sys.gettrace()
+        sys.settrace(count)
+        try:
+            yield
+        finally:
+            sys.settrace(tracer)

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from labgrader.dialogue.boards import Shape, after_label, find_text, grid_slots
+from labgrader.dialogue.boards import Shape, grid_slots
 from labgrader.dialogue.rulebook import Edge, Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots
+from labgrader.dialogue.texts import after_label, find_text
 
 _HALF_A_CENT = 0.00501
 _TEXT_SURPRISE = 2.0
@@ -42,6 +43,7 @@ class Layout:
     slots: Mapping[str, Mapping[Slot, float]] = field(default_factory=dict)  # with their surprise
     others: Mapping[str, frozenset[Slot]] = field(default_factory=dict)  # that show something else
     labels: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words before a text
+    unread: frozenset[str] = frozenset()  # values that are shown wrongly, whatever the state
     move_prompts: frozenset[str] = frozenset()
     last_prompts: frozenset[str] = frozenset()  # those that come only after a game
 
@@ -67,6 +69,8 @@ class Layout:
 
     def read(self, name: str, text: str, allowed: Sequence[Edge]) -> Reading | None:
         """What a reply shows for a value: the last of its slots. None if it shows nothing."""
+        if name in self.unread:
+            return None
         if name not in self.shapes:
             return self._read_text(name, text, allowed)
         own = self.slots.get(name)

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from labgrader.dialogue.boards import find_text
 from labgrader.dialogue.following import Course, Step, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.layout import Layout, same
 from labgrader.dialogue.prompts import mentions
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot, wording
+from labgrader.dialogue.texts import find_text
 from labgrader.numerals import numbers_in
 
 _LEAST_GAIN = 3.0
@@ -94,7 +94,8 @@ def _tallies(layout: Layout, name: str, steps: Sequence[Step]) -> dict[Slot, _Ta
         due, text = step.due(name), step.exchange.text
         unread = name not in step.readings or name in step.wrong
         key = (text, step.exchange.typed, frozenset(due), unread)
-        if not due or (step.wrong and name not in step.wrong) or (key in seen and not unread):
+        in_doubt = name not in step.wrong and step.wrong and step.exchange.move is not None
+        if not due or in_doubt or (key in seen and not unread):
             continue
         seen.add(key)
         typed = numbers_in(" ".join(step.exchange.typed))[-1:]

@@ -23,7 +23,7 @@ def groups_of(book: Rulebook) -> dict[str, str]:
     """For each kind that must be announced, a key that is equal for those that may sound alike."""
     words = book.rules.words
     groups = {kind: words[kind] for kind in words if kind in book.kinds}
-    unnamed = book.endings if len(book.endings) > 1 and not groups.keys() & book.endings else []
+    unnamed = book.final if len(book.final) > 1 and not groups.keys() & book.endings else []
     return {kind: f"\0{kind}" for kind in (*sorted(book.hints), *unnamed)} | groups
 
 
@@ -42,8 +42,9 @@ class Meaning:
         self._moments = [m for game, course in pairs for m in certain_moments(game, course)]
         self._opening = frozenset().union(*(wordings(game.exchanges[0].text) for game in games))
         plain = book.refusals.union(self._groups)
+        going_on = (m for m in self._moments if not m.step.edges[0].then.over)
         self._common = self._opening.union(
-            *(wordings(m.text) for m in self._moments if m.kind not in plain)
+            *(wordings(m.text) for m in going_on if m.kind not in plain)
         )
         self._refusing = frozenset().union(
             *(

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from labgrader.dialogue.following import Step
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.rules import Then
@@ -49,6 +50,7 @@ class Planner:
         self._played: defaultdict[Situation, float] = defaultdict(float)
         self._met, self._sought = Counter[str](), Counter[str]()  # by kind
         self._costly: set[Situation] = set()
+        self._spoiling: set[tuple[str, ...]] = set()  # kinds after which a game says little
         self._plan: list[tuple[State, Option]] = []
         self._last: Option | None = None
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
@@ -73,7 +75,8 @@ class Planner:
 
     def _is_border(self, state: State, move: Move, kind: str) -> bool:
         book = self._book
-        for name, change in itertools.product(sorted(book.carried), (-1, 1)):
+        names = book.carried if len(book.carried) == 1 else ()  # more would cost too much
+        for name, change in itertools.product(names, (-1, 1)):
             near = book.with_value(state, name, book.value_in(state, name) + change)
             with contextlib.suppress(RulesError):  # the rules need not cover such a state
                 if near is not None and any(then.kind != kind for then in book.step(near, move)):
@@ -87,8 +90,8 @@ class Planner:
             return min(3 * less // len(samples), 2)
         return 0
 
-    def record(self, kind: str | None, certain: bool, lost: bool, broke: bool) -> None:
-        """Take in the kind that the latest move led to. `certain`: its state was known.
+    def record(self, step: Step, certain: bool, lost: bool) -> None:
+        """Take in how the latest move went. `certain`: its state was known.
 
         A move that broke the program, or a bad one after which the game was lost sight of, is
         made again only if it must be.
@@ -97,9 +100,11 @@ class Planner:
         situation = self._last.situation
         self.news += self._worth(self._last) > 0
         self._played[situation] += 1 if certain else 0.25
-        self._met.update(filter(None, [kind]))
+        self._met.update(filter(None, [step.kind]))
         self._sought.update(situation.kinds)
-        if broke or (lost and self._last.refused):
+        if step.wrong and not self._book.is_one_value:
+            self._spoiling.add(situation.kinds)
+        if step.exchange.broke or (lost and self._last.refused):
             self._costly.add(situation)
 
     def choose(
@@ -128,6 +133,7 @@ class Planner:
         if not options:
             return None
         needed = [o for o in options if self._worth(o) and not any(t.over for t in o.thens)]
+        needed = [o for o in needed if o.situation.kinds not in self._spoiling or o.refused]
         # Bad moves cost no progress, so they are spread over the game.
         needed = [o for o in needed if o.refused or o.thens[0].state == state or views]
         if needed and made < _LONG_GAME and (views or self.random.random() < 0.5):
@@ -163,7 +169,8 @@ class Planner:
             ends = any(then.over for then in walk[-1][1].thens)
             # A dialogue that the user ends is kept going, to meet states by chance too.
             length = 0.005 * len(walk) * (-1 if finishing or not self._is_open else 4)
-            return (0 if finishing else sum(gains)) + 0.1 * ends + length
+            spoils = any(o.situation.kinds in self._spoiling for _, o in walk[:-1])
+            return (0 if finishing else sum(gains)) / (1 + 9 * spoils) + 0.1 * ends + length
 
         best = max(walks, key=worth)
         self._plan = best[1:]

@@ -91,8 +91,7 @@ class Referee:
                 break
             certain = len(course.states) == 1 or bool(self.book.hints)
             self._make(player, course, move)
-            kind, broke = course.steps[-1].kind, player.exchanges[-1].broke
-            planner.record(kind, certain, lost=not course.states, broke=broke)
+            planner.record(course.steps[-1], certain, lost=not course.states)
             likely = _hinted(course, likely, cues) if cues else course.states
         return player.game()
 

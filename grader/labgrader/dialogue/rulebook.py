@@ -46,12 +46,14 @@ class Rulebook:
         outcomes = [*self.starts, *(then for _, _, thens in steps for then in thens)]
         self.kinds = list(dict.fromkeys(then.kind for then in outcomes))
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))
+        self.final = [k for k in self.endings if all(t.over for t in outcomes if t.kind == k)]
         self.samples = self._samples(outcomes)
         self.longest_move = max(len(parts_of(move)) for _, move, _ in steps)
         self._place = {
             name: place for name in self.samples if (place := _place_of(name, outcomes)) is not None
         }
         self.carried = set(self._place)  # values that are a part of the state
+        self.is_one_value = _WHOLE in self._place.values()  # showing it shows the whole state
         self._least = {
             name: min(
                 (t.values[name] for t in outcomes if name in t.values and not t.over), default=0

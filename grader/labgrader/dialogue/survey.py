@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from labgrader.dialogue.blame import Blame
 from labgrader.dialogue.faults import Fault
@@ -11,7 +13,7 @@ from labgrader.dialogue.following import ENDS, GOES_ON, Course, follow
 from labgrader.dialogue.games import Dialect, Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.layout import Layout
-from labgrader.dialogue.learning import learn
+from labgrader.dialogue.learning import Attempt, learn
 from labgrader.dialogue.locating import locate
 from labgrader.dialogue.meaning import Meaning
 from labgrader.dialogue.planning import Planner
@@ -23,6 +25,7 @@ _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for ano
 _FEWEST_GAMES = 10
 _GAMES_WITHOUT_NEWS = 3
 _MOST_TIME_OUTS = 2
+_LOCATED_AFTER = (2, 4, 7, 12, 20)  # games
 _COMPARED = 3
 
 
@@ -32,11 +35,13 @@ class Account:
     def __init__(
         self,
         book: Rulebook,
-        held: Collection[str],
+        held: Mapping[str, str],
         games: Sequence[Game],
         courses: Sequence[Course],
     ) -> None:
         self._book, self.courses = book, courses
+        self.layout = courses[0].layout
+        self.unread = self.layout.unread.union(courses[0].ignored)
         blame = Blame(book, held, games, courses)
         refusals = Refusals(book, games, courses)
         pairs = list(zip(games, courses, strict=True))
@@ -47,6 +52,10 @@ class Account:
         self.meaning, gaps = Meaning(book, games, courses), Gaps(book, blame, games, courses)
         self._finders = (refusals, blame, self.meaning, gaps)
         self.faults = [fault for game, course in pairs for fault in self._found(game, course)]
+
+    @property
+    def wrong_values(self) -> frozenset[str]:
+        return frozenset(f.part for f in self.faults if f.firm and f.part in self._book.samples)
 
     def _found(self, game: Game, course: Course) -> Iterator[Fault]:
         return (fault for finder in self._finders for fault in finder.faults(game, course))
@@ -62,75 +71,106 @@ class Account:
 @dataclass(frozen=True)
 class Survey:
     dialect: Dialect
-    layout: Layout
     games: Sequence[Game]
-    believing: Account
-    # Without the values that are shown wrongly. A fault elsewhere must be there in both.
-    doubting: Account
+    # Each leaves unread the values that the one before found wrong, to see what lies behind them.
+    accounts: Sequence[Account]
     trusted: bool  # the moves were seen to be taken as the rules mean them
 
-    def account_of(self, part: str) -> Account:
-        return self.believing if part in self.doubting.courses[0].ignored else self.doubting
-
     @property
-    def faults(self) -> list[Fault]:
-        ignored = self.doubting.courses[0].ignored
-        confirmed = {fault.part for fault in self.believing.faults}
-        own = [fault for fault in self.believing.faults if fault.part in ignored]
-        others = [fault for fault in self.doubting.faults if fault.part in confirmed]
-        # If it miscounts in mid-game, nobody can tell whether what it drew should end the game.
-        if any(f.aspect in f.moment.step.wrong and f.moment.at > 1 for f in own):
-            ending = (f for f in others if f.aspect in (ENDS, GOES_ON) and not f.after_refusal)
-            unclear = [fault for fault in ending if len(fault.moment.step.allowed) > 1]
-            others = [fault for fault in others if fault not in unclear]
-        return own + others
+    def last(self) -> Account:
+        return self.accounts[-1]
+
+    @cached_property
+    def faults(self) -> dict[Fault, Account]:
+        """Every fault that counts, with the account that it is from."""
+        found = {
+            fault: account
+            for account, following in itertools.pairwise(self.accounts)
+            for fault in account.faults
+            if fault.part in following.unread - account.unread
+        }
+        others = self.last.faults
+        if self.last.courses[0].ignored:
+            # Either it shows its state wrongly or it has the wrong state: both must be at fault.
+            confirmed = {fault.part for fault in self.accounts[-2].faults}
+            others = [fault for fault in others if fault.part in confirmed]
+            if any(f.aspect in f.moment.step.wrong and f.moment.at > 1 for f in found):
+                others = [fault for fault in others if not _hangs_on_a_draw(fault)]
+        return found | dict.fromkeys(others, self.last)
 
 
-def survey(referee: Referee, held: Collection[str]) -> Survey:
+def _hangs_on_a_draw(fault: Fault) -> bool:
+    """Whether it is an ending that would be right if the program had drawn something else."""
+    ending = fault.aspect in (ENDS, GOES_ON) and not fault.after_refusal
+    return ending and len(fault.moment.step.allowed) > 1
+
+
+def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     """Learn the program's dialect, and play until nothing new is reached."""
     book, attempt = referee.book, learn(referee)
-    dialect, layout, games = attempt.dialect, attempt.layout, list(attempt.games)
-    planner, courses = Planner(book), attempt.courses
-    cues = Meaning(book, games, courses).cues() if book.hints else None
-    stale = 0
-    while len(games) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
-        if stale >= _GAMES_WITHOUT_NEWS and len(games) >= min(_FEWEST_GAMES, 4 * len(book.endings)):
-            break
-        # A long game holds as many good moves as several short ones.
-        bad = len(games) >= _GOOD_GAMES or sum(len(game.moves) for game in games) > 60
-        news = planner.news
-        games.append(referee.play(dialect, layout, planner, len(games) + 1, bad=bad, cues=cues))
-        stale = stale + 1 if bad and planner.news == news else 0
-        if len(games) in (3, _GOOD_GAMES, 2 * _GOOD_GAMES) or (book.hints and len(games) < 6):
-            layout, courses = locate(book, games, layout)
-            cues = Meaning(book, games, courses).cues() if book.hints else None
+    layout, games = _play(referee, attempt, held)
     layout, courses = locate(book, games, layout)
-    if any(step.wrong for course in courses for step in course.steps):
+    if _has_faults(courses):
         afresh = locate(book, games, effort=80)  # the first few games may have misled
         layout, courses = max((layout, courses), afresh, key=lambda e: sum(c.score for c in e[1]))
-    believing = Account(book, held, games, courses)
-    if compared := _without_refusals(referee, dialect, layout, believing.faults):
+    accounts = _accounts(book, held, games, courses)
+    if compared := _without_refusals(referee, attempt.dialect, accounts[-1]):
         games += compared
-        layout, courses = locate(book, games, layout)
-        believing = Account(book, held, games, courses)
-    doubted = {f.part for f in believing.faults if f.firm} & book.carried
-    doubting = believing
-    if doubted:
-        doubting = Account(book, held, games, [follow(book, layout, g, doubted) for g in games])
+        accounts = _accounts(book, held, games, locate(book, games, layout)[1])
+    if doubted := accounts[-1].wrong_values & book.carried:
+        layout = accounts[-1].layout
+        accounts.append(
+            Account(book, held, games, [follow(book, layout, g, doubted) for g in games])
+        )
     reads = any(r.surprise for c in courses for s in c.steps[1:] for r in s.readings.values())
     plain = not book.rules.menu and book.longest_move == 1 and attempt.recurs
-    return Survey(dialect, layout, games, believing, doubting, reads or plain or not book.samples)
+    return Survey(attempt.dialect, games, accounts, reads or plain or not book.samples)
 
 
-def _without_refusals(
-    referee: Referee, dialect: Dialect, layout: Layout, faults: Sequence[Fault]
-) -> list[Game]:
+def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[Layout, list[Game]]:
+    book, planner = referee.book, Planner(referee.book)
+    layout, courses, games = attempt.layout, attempt.courses, list(attempt.games)
+    cues, stale = None, 0
+    fewest = min(_FEWEST_GAMES, 4 * len(book.endings))
+    while len(games) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
+        if stale >= _GAMES_WITHOUT_NEWS and len(games) >= fewest:
+            break
+        if len(games) in (len(attempt.games), *_LOCATED_AFTER):
+            if len(games) > len(attempt.games):
+                layout, courses = locate(book, games, layout)
+            if _has_faults(courses):
+                layout = _accounts(book, held, games, courses)[-1].layout
+            cues = Meaning(book, games, courses).cues() if book.hints else None
+        # A long game holds as many good moves as several short ones.
+        bad = len(games) >= _GOOD_GAMES or sum(len(game.moves) for game in games) > 60
+        news, draw = planner.news, len(games) + 1
+        games.append(referee.play(attempt.dialect, layout, planner, draw, bad=bad, cues=cues))
+        stale = stale + 1 if bad and planner.news == news else 0
+    return layout, games
+
+
+def _has_faults(courses: Sequence[Course]) -> bool:
+    return any(step.wrong for course in courses for step in course.steps)
+
+
+def _accounts(
+    book: Rulebook, held: Mapping[str, str], games: Sequence[Game], courses: Sequence[Course]
+) -> list[Account]:
+    """The first account, and one more each time that a value turns out to be drawn wrongly."""
+    accounts = [Account(book, held, games, courses)]
+    while drawings := accounts[-1].wrong_values - book.carried - book.drawn - accounts[-1].unread:
+        layout = replace(accounts[-1].layout, unread=accounts[-1].unread | drawings)
+        accounts.append(Account(book, held, games, [follow(book, layout, g) for g in games]))
+    return accounts
+
+
+def _without_refusals(referee: Referee, dialect: Dialect, account: Account) -> list[Game]:
     """Games in which a bad move is blamed, played again without their bad moves."""
-    blamed = {(f.part, f.aspect): f for f in reversed(faults) if f.after_refusal}
+    blamed = {(f.part, f.aspect): f for f in reversed(account.faults) if f.after_refusal}
     games = []
     for fault in list(blamed.values())[:_COMPARED]:
         game, course, _ = fault.moment
         steps = course.steps[1 : fault.proved_at + 1]
         moves = [s.exchange.move for s in steps if s.kind not in referee.book.refusals]
-        games.append(referee.replay(dialect, layout, moves, game.evidence.draw))
+        games.append(referee.replay(dialect, account.layout, moves, game.evidence.draw))
     return games

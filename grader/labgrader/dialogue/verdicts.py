@@ -57,7 +57,7 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
     if held.parts or not held.varies:
         parts = held.parts or [*book.kinds, *book.samples]
         for kind in (part for part in parts if part not in book.samples):
-            if said := found.doubting.meaning.wordings_of(kind):
+            if said := found.last.meaning.wordings_of(kind):
                 trial.wordings[kind] = said
         faults = [
             fault
@@ -116,7 +116,7 @@ def _is_unknown_key(found: Survey, fault: Fault) -> bool:
     book, exchange = fault.moment.course.book, fault.moment.step.exchange
     unknown = {
         wordings(step.exchange.text)
-        for course in found.believing.courses
+        for course in found.last.courses
         for step in course.steps
         if step.kind in book.refusals and not book.choice_of(step.exchange.move)
     }
@@ -128,12 +128,12 @@ def _is_unknown_key(found: Survey, fault: Fault) -> bool:
 
 def _shortest(referee: Referee, found: Survey, fault: Fault) -> Fault:
     """The same fault in a game of as few of its moves as will still show it."""
-    account, best = found.account_of(fault.part), fault
+    account, best = found.faults[fault], fault
     draw = fault.moment.game.evidence.draw
 
     def still_fails(moves: list[object]) -> bool:
         nonlocal best
-        game = referee.replay(found.dialect, found.layout, moves, draw)
+        game = referee.replay(found.dialect, account.layout, moves, draw)
         alike = (f for f in account.faults_in(game) if f.firm and f.part == fault.part)
         again = next((f for f in alike if f.cause == fault.cause), None)
         if again and again.proved_at < best.proved_at:
@@ -169,8 +169,8 @@ def _require_seen(
     """A pass says which outcomes were not reached. If none was, there is nothing to pass on."""
     reached: set[str] = set()
     seen: set[str] = set()
-    courses = [*found.believing.courses, *found.doubting.courses]
-    for game, course in zip([*found.games] * 2, courses, strict=True):
+    courses = [course for account in found.accounts for course in account.courses]
+    for game, course in zip([*found.games] * len(found.accounts), courses, strict=True):
         for stretch in stretches(game, course):
             last = stretch[-1].step
             shows_state = (
