@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import labgrader
-from benchmarks import call_rows, desk_rows, other_rows, suite_rows, term_rows
+from benchmarks import call_rows, desk_rows, dialogue_rows, other_rows, suite_rows, term_rows
 from benchmarks.class_rows import ClassRows
 from benchmarks.floor import cores, isolation
 from benchmarks.table import Row, markdown
@@ -28,6 +28,7 @@ _ROWS = (
     "models",
     "calls",
     "suites",
+    "nim",
     "help",
     "desk",
     "term",
@@ -50,8 +51,8 @@ _ROWS = (
 def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repeats: int) -> None:
     """Measure what grading costs, and print a Markdown table.
 
-    The rows are cold, check50, regrade, changed, second, models, calls, suites, help, desk, term
-    and scale; the default is all. With --class they are cold, regrade, changed and second.
+    The rows are cold, check50, regrade, changed, second, models, calls, suites, nim, help, desk,
+    term and scale; the default is all. With --class they are cold, regrade, changed and second.
     """
     offered = _ANY_CLASS if given else _ROWS
     if refused := [name for name in names if name not in offered]:
@@ -73,6 +74,7 @@ def main(names: tuple[str, ...], given: Path | None, size: int, scale: int, repe
             "models": lambda: other_rows.model_solutions(scratch, repeats),
             "calls": lambda: call_rows.twenty_calls(scratch, repeats),
             "suites": lambda: suite_rows.suites(scratch),
+            "nim": lambda: dialogue_rows.nim(scratch, size),
             "help": lambda: other_rows.help_text(repeats),
             "desk": lambda: desk_rows.marking(scratch, max(10 * scale, 21)),
             "term": lambda: term_rows.one_change(scratch, max(10 * scale, 21), repeats),

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from labgrader.dialogue.faults import Fault, Moment, either, shown, stretches
-from labgrader.dialogue.following import BREAKS, ENDS, GOES_ON, Course
+from labgrader.dialogue.following import ASKS_AGAIN, BREAKS, ENDS, GOES_ON, STOPPING, Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import sentences, wordings
@@ -27,6 +27,7 @@ class Blame:
         self._read_in: dict[str, set[str]] = {}  # by value: the kinds after which it was read
         self._wrong_in: dict[str, set[str]] = {}
         self._played, self._went_wrong = Counter[str](), Counter[str]()
+        self._alone: dict[str, bool] = {}  # by kind: whether all values were right just after
         self._kept: set[tuple[str, bool]] = set()  # what went right in a game without faults
         self._kind_at_fault: dict[object, str] = {}  # by move
         for game, course in zip(games, courses, strict=True):
@@ -44,6 +45,9 @@ class Blame:
         return not self._book.is_one_value and any(step.wrong for step in earlier)
 
     def _count(self, stretch: list[Moment]) -> None:
+        if len(doing := [moment for moment in self._doing(stretch) if moment.at]) == 1:
+            right = STOPPING.issuperset(stretch[-1].step.wrong)
+            self._alone[doing[0].kind] = right and self._alone.get(doing[0].kind, True)
         for size, moment in enumerate(stretch, 1):
             step, cause = moment.step, self._cause_in(stretch[:size])
             refusals = {m.kind for m in self._refusals_in(stretch[:size])}
@@ -63,8 +67,10 @@ class Blame:
 
     def _cause_in(self, moments: Sequence[Moment]) -> Moment:
         """The latest step that did more than show the state."""
-        doing = [moment for moment in moments if moment.kind not in self._book.views]
-        return (doing or moments)[-1]
+        return (self._doing(moments) or moments)[-1]
+
+    def _doing(self, moments: Sequence[Moment]) -> list[Moment]:
+        return [moment for moment in moments if moment.kind not in self._book.views]
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         for stretch in stretches(game, course):
@@ -80,7 +86,11 @@ class Blame:
         seen = moments[-1]
         if aspect == GOES_ON and len(moments) > 2 and self._book.hints:
             return _never_ends(moments)
-        cause = seen if aspect in (ENDS, GOES_ON, BREAKS) else self._cause_in(moments)
+        cause = self._cause_in(moments)
+        earlier = [m for m in self._doing(moments[:-1]) if m.at and m is not cause]
+        unshown = [m for m in earlier if m.kind not in self._book.refusals]
+        if unshown and aspect not in (*STOPPING, *self._book.drawn) and self._alone.get(cause.kind):
+            cause = unshown[-1]  # the last move has always been right when it was alone
         refusals = self._refusals_in(moments)
         taken = [moment for moment in refusals if moment.kind in seen.course.taken]
         if taken and cause not in refusals and aspect not in self._book.drawn:
@@ -148,6 +158,9 @@ def _describe(moment: Moment, aspect: str) -> tuple[str, str]:
         last = "".join(each.text for each in sentences(moment.text)[-1:])
         did = f"asked {last!r}" if status.waiting else str(status)
         return f"the program {did}, though by the rules it goes on.", "ends too early"
+    if aspect == ASKS_AGAIN:
+        what = f"it asked again, though by the rules that move is `{moment.kind}`."
+        return what, f"refuses a move that should be `{moment.kind}`"
     if aspect == GOES_ON:
         what = f"the rules say `{moment.kind}`, which is the end, but the program went on."
         return what, f"goes on after `{moment.kind}`"

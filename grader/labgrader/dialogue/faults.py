@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from labgrader.dialogue.following import BREAKS, ENDS, GOES_ON, Course, Step
+from labgrader.dialogue.following import STOPPING, Course, Step
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.runs import quoted
@@ -90,7 +90,7 @@ def either(values: Iterable[object]) -> str:
 
 def upsets(course: Course, step: Step) -> bool:
     """Whether what is wrong in a step puts the state in doubt, and not only its display."""
-    state = {ENDS, GOES_ON, BREAKS, *course.book.carried, *course.book.drawn}
+    state = {*STOPPING, *course.book.carried, *course.book.drawn}
     return not state.isdisjoint(step.wrong)
 
 

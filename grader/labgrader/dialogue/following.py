@@ -15,7 +15,8 @@ from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
 from labgrader.dialogue.rules import Board, Then
 
 # Besides a value, these can be wrong with a reply. No value can have such a name.
-ENDS, GOES_ON, BREAKS = "ends early", "goes on", "breaks down"
+ENDS, GOES_ON, BREAKS, ASKS_AGAIN = "ends early", "goes on", "breaks down", "asks again"
+STOPPING = frozenset([ENDS, GOES_ON, BREAKS, ASKS_AGAIN])
 _FAULT_COST = 2.0
 _ENDING_GAIN = 2.0
 
@@ -146,6 +147,8 @@ class Course:
             elif cost == least:
                 best.append(edge)
         shown = [name for name in read if any(name in edge.then.values for edge in best)]
+        if exchange.asks_part and not any(e.then.kind in self.book.refusals for e in allowed):
+            wrong = [ASKS_AGAIN]
         if exchange.broke:
             wrong = [name for name in wrong if name in self.book.drawn] or [BREAKS]
         if drawn := [name for name in wrong if name in self.book.drawn]:
@@ -164,7 +167,7 @@ class Course:
         if step.wrong == (GOES_ON,) and self._may_restart(step):
             step.wrong, self._restarted = (), step
             return [then.state for then in self.book.starts]
-        if progress is Progress.OVER or {ENDS, GOES_ON, BREAKS}.intersection(step.wrong):
+        if progress is Progress.OVER or STOPPING.intersection(step.wrong):
             return []
         tries_on = self.live and 2 * len(going) >= len(step.edges)
         if progress is Progress.UNSURE and len(going) < len(step.edges) and not tries_on:

@@ -57,6 +57,8 @@ class Dialect:
     way: int = 0  # which of the readings of its menus
     filling: int = 0  # which order of the keys that no words speak for
     asides: dict[str, str] = field(default_factory=dict)  # answers, by prompt
+    guesses_asides: bool = False  # they were given to it, and not read from the prompts
+    misfits: bool = False  # such an answer was refused
     keys: dict[str, str] = field(default_factory=dict)
     ways: int = 1  # how many there are to choose from
     fillings: int = 1
@@ -152,6 +154,8 @@ class Player:
         if exchange.status.waiting and not exchange.leaves:
             if refusable and len(lines) > 1:
                 self._given = lines[: self._part_due(exchange, choice, at)]
+            elif len(lines) > 1:
+                self._given = lines[: self._part_due(exchange, choice, 0)]
             elif not refusable and not any(edge.then.over for edge in ahead):
                 dialect.move_prompts.add(exchange.prompt)
         self.exchanges.append(replace(exchange, asks_part=bool(self._given)))
@@ -193,7 +197,11 @@ class Player:
             answer = self._aside(move, ahead) if self._session.status.waiting else None
             if answer is None:
                 break
-            text += "\n" + self._session.send(answer).text
+            asked = prompt_of(self._session.last.text)
+            reply = self._session.send(answer).text
+            text += "\n" + reply
+            guessed = self._dialect.asides.get(asked) == answer and self._dialect.guesses_asides
+            self._dialect.misfits |= guessed and prompt_of(reply) == asked
         return text
 
     def _aside(self, move: Move, ahead: Sequence[Edge]) -> str | None:
@@ -218,7 +226,10 @@ class Player:
         return dialect.asides[prompt]
 
     def _part_due(self, refusal: Exchange, choice: str | None, last_typed: int) -> int:
-        """Which part of a move it asks for after a refusal: 0, or one that it asks for again."""
+        """Which part of a move it asks for after a refusal: 0, or one that it asks for again.
+
+        If the prompt does not tell, and `last_typed` is not 0, it is found by a probe.
+        """
         dialect, said = self._dialect, wordings(refusal.text)
         parts = [
             at

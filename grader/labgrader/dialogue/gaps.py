@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from labgrader.dialogue.blame import Blame
-from labgrader.dialogue.faults import Fault, Moment, either, is_in_doubt, stretches
+from labgrader.dialogue.faults import Fault, Moment, either, is_in_doubt, shown, stretches
 from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.layout import same
+from labgrader.dialogue.layout import is_named, same
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import number_slots
@@ -50,42 +50,62 @@ def _stands_somewhere(name: str, moment: Moment) -> bool:
         return False
     others = layout.others.get(name, ())
     return any(
-        same(shown.value, *due) and slot.form != "marks" and shown.exact not in others
-        for slot, shown in layout.all_slots(name, moment.text).items()
+        same(each.value, *due) and slot.form != "marks" and each.exact not in others
+        for slot, each in layout.all_slots(name, moment.text).items()
     )
 
 
 class Gaps:
-    """A value is surely not shown if two replies differ only in numbers that are something else."""
+    """A value is surely not shown if replies where it differs are alike, but for other numbers.
+
+    It is surely wrong if, in such replies, other numbers stand under its name.
+    """
 
     def __init__(
         self, book: Rulebook, blame: Blame, games: Sequence[Game], courses: Sequence[Course]
     ) -> None:
         self._book, self._blame = book, blame
         self._alike: dict[tuple[str, str], list[Moment]] = {}
+        self._misshown: dict[str, set[object]] = {}  # by name, what it should have been
         for game, course in zip(games, courses, strict=True):
             for name, moment in gaps_in(game, course):
-                if len(moment.step.due(name)) == 1:
+                if len(due := moment.step.due(name)) == 1:
                     self._alike.setdefault(_key(name, moment), []).append(moment)
+                    if self._named(name, moment) is not None:
+                        self._misshown.setdefault(name, set()).update(due)
+
+    def _named(self, name: str, moment: Moment) -> float | None:
+        """The one number in a reply that has the value's name or words beside it."""
+        words, layout = self._book.words_for(name), moment.course.layout
+        if not isinstance(self._book.samples.get(name, [None])[0], float) or name in layout.slots:
+            return None
+        slots = number_slots(moment.text).items()
+        named = {s.value for slot, s in slots if slot.form == "sentence" and is_named(words, slot)}
+        return named.pop() if len(named) == 1 else None
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         for name, moment in gaps_in(game, course):
-            due = moment.step.due(name)
-            alike = self._alike.get(_key(name, moment), []) if len(due) == 1 else []
-            other = next((m for m in alike if m.step.due(name) != due), None)
-            # What it drew may be plain from what it then shows, and a sum may be given in parts.
-            firm = bool(other) and name not in self._book.drawn and not _in_parts(moment, *due)
-            firm &= (
-                not isinstance(next(iter(due)), Board) or other is None or other.text == moment.text
-            )
-            part = self._blame.part_of(moment, name)
-            if firm:
-                what, cause = f"it does not show `{name}`, which is {either(due)}.", "does not show"
-            else:
-                what = f"`{name}` should be {either(due)}, and was not found. Is it in the reply?"
-                cause = "could not find"
-            summary = f"{moment.occasion}, {what}"
+            what, cause, firm = self._describe(name, moment)
+            part, summary = self._blame.part_of(moment, name), f"{moment.occasion}, {what}"
             yield Fault(part, moment, summary, f"{cause} `{name}`", moment.at, firm, aspect=name)
+
+    def _describe(self, name: str, moment: Moment) -> tuple[str, str, bool]:
+        """What is wrong, the beginning of its cause, and whether it is certain."""
+        due = moment.step.due(name)
+        value = next(iter(due))
+        # What it drew may be plain from what it then shows, and a sum may be given in parts.
+        if len(due) == 1 and name not in self._book.drawn and not _in_parts(moment, value):
+            named = self._named(name, moment)
+            if named is not None and len(self._misshown.get(name, ())) > 1:
+                what = (
+                    f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
+                )
+                return what, "wrong", True
+            others = (m for m in self._alike.get(_key(name, moment), []) if m.step.due(name) != due)
+            if any(isinstance(value, float) or other.text == moment.text for other in others):
+                return f"it does not show `{name}`, which is {shown(value)}.", "does not show", True
+        what = f"`{name}` should be {either(due)}, and was not found. Is it in the reply?"
+        return what, "could not find", False
 
 
 def _key(name: str, moment: Moment) -> tuple[str, str]:
@@ -105,5 +125,5 @@ def _in_parts(moment: Moment, value: object) -> bool:
         sum(a * b for a, b in zip(r[::2], r[1::2], strict=True)) for r in runs if len(r) % 2 == 0
     ]
     sums += [row[0] * 100 + row[1] for row in rows] + [row[0] + row[1] / 100 for row in rows]
-    scaled = [shown.value / 100 for shown in number_slots(moment.text).values()]
+    scaled = [each.value / 100 for each in number_slots(moment.text).values()]
     return any(same(each, value) for each in (*sums, *scaled))

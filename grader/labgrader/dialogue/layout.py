@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from labgrader.dialogue.boards import Shape, grid_slots
+from labgrader.dialogue.prompts import mentions
 from labgrader.dialogue.rulebook import Edge, Rulebook
 from labgrader.dialogue.rules import BLANK, Board
-from labgrader.dialogue.screen import Shown, Slot, number_slots
+from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
 from labgrader.dialogue.texts import after_label, find_text
 
 _HALF_A_CENT = 0.00501
@@ -35,6 +36,14 @@ def same(shown: Any, expected: Any) -> bool:
     if shown == expected:
         return True
     return isinstance(expected, float) and abs(shown - expected) < _HALF_A_CENT
+
+
+def is_named(words: str, slot: Slot) -> bool:
+    """Whether one of the words stands shortly before the slot's number, or right after it."""
+    pieces = slot.place[0].split("#")
+    at = slot.place[1]
+    near = "".join(pieces[at : at + 1]).split()[-3:] + "".join(pieces[at + 1 : at + 2]).split()[:2]
+    return bool(mentions(" ".join(near), "|".join(map(wording, words.split("|")))))
 
 
 @dataclass(frozen=True)

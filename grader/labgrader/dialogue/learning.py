@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -77,7 +78,8 @@ class Attempt:
     @cached_property
     def understood(self) -> bool:
         """Whether there is any sign that the moves were taken for moves."""
-        ends = any(c.steps[-1].edges[0].then.over and not c.steps[-1].wrong for c in self.courses)
+        lasts = (course.steps[-1] for course in self.courses if not course.steps[-1].wrong)
+        ends = any(last.exchange.leaves or last.exchange.status.exited for last in lasts)
         return self.reads_values or ends or (self.recurs and len(self._replies) > 1)
 
     @cached_property
@@ -112,6 +114,13 @@ def learn(referee: Referee) -> Attempt:
         if not session.status.waiting:
             _require_input(route, session)
             continue
+        if (
+            len(questions) > 1
+            and attempts
+            and _best(attempts).recurs
+            and _is_tried(route, attempts)
+        ):
+            continue
         for attempt in itertools.islice(_attempts(referee, route), _MOST_ATTEMPTS - len(attempts)):
             if attempt.flawless:
                 return attempt
@@ -120,7 +129,9 @@ def learn(referee: Referee) -> Attempt:
         routes_left -= 1
         if best.understood:
             # Only the order of the lab's questions could still be wrong.
-            more = _ROUTES_AFTER_A_FAIR_ONE if not best.recurs else 2 * len(questions[1:])
+            more = (
+                _ROUTES_AFTER_A_FAIR_ONE if not best.recurs else math.factorial(len(questions)) - 1
+            )
             routes_left = min(routes_left, more)
         if not routes_left or len(attempts) >= _MOST_ATTEMPTS or referee.time_outs > 1:
             break
@@ -129,6 +140,11 @@ def learn(referee: Referee) -> Attempt:
     if not attempts:
         _require_input(Route(), referee.start())
     raise search.review("a dialogue that follows the rules")
+
+
+def _is_tried(route: Route, attempts: list[Attempt]) -> bool:
+    """Whether the lab's questions have been answered in this order, with some effect."""
+    return any(a.understood and a.dialect.route.questions == route.questions for a in attempts)
 
 
 def _best(attempts: list[Attempt]) -> Attempt:
@@ -176,7 +192,9 @@ def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
     own, form = best.dialect, (best.dialect.spelling, best.dialect.joiner)
     if (prompt := _extra_question(best)) is not None:
         for answer in ("", "y", prompts.NAME, "n", "1"):
-            yield _attempt(referee, Dialect(route, *form, asides={prompt: answer}))
+            dialect = Dialect(route, *form, asides={prompt: answer}, guesses_asides=True)
+            attempt = _attempt(referee, dialect)
+            yield from () if dialect.misfits else [attempt]
     for filling in range(1, own.fillings):
         yield _attempt(referee, Dialect(route, *form, filling=filling))
     for way in range(1, min(own.ways, 8)):
@@ -200,6 +218,6 @@ def _attempt(referee: Referee, dialect: Dialect) -> Attempt:
     planner, layout = Planner(book), Layout.empty(book)
     while len(games) < _MOST_GAMES and sum(len(game.moves) for game in games) < _MOVES_NEEDED:
         games.append(referee.play(dialect, layout, planner, len(games) + 1))
-        if games[-1].exchanges[-1].status.timed_out:
+        if games[-1].exchanges[-1].status.timed_out or dialect.misfits:
             break
     return Attempt(book, dialect, games, *locate(book, games), planner)

@@ -11,10 +11,9 @@ from typing import Any
 
 from labgrader.dialogue.following import Course, Step, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.layout import Layout, same
-from labgrader.dialogue.prompts import mentions
+from labgrader.dialogue.layout import Layout, is_named, same
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.screen import Slot, wording
+from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.texts import find_text
 from labgrader.numerals import numbers_in
 
@@ -65,7 +64,7 @@ def locate(
         courses = [follow(book, layout, game) for game in games]
     for _ in range(_ROUNDS):
         steps = [step for course in courses for step in course.steps]
-        better = _with_labels(book, _with_further_slots(layout, steps), steps)
+        better = _with_labels(book, _with_further_slots(book, layout, steps), steps)
         changed = [(each.slots, each.labels) for each in (layout, better)]
         if changed[0] == changed[1] and not _reads_others(better, steps):
             return better, [replace(course, layout=better) for course in courses]
@@ -107,7 +106,7 @@ def _tallies(layout: Layout, name: str, steps: Sequence[Step]) -> dict[Slot, _Ta
             if shown.value in due or (len(due) == 1 and same(shown.value, next(iter(due)))):
                 tally.agrees += 1
                 tally.certain += len(due) == 1
-                if unread:
+                if unread and shown.value != 0:  # which may go unsaid
                     tally.mends.add(number)
             else:
                 tally.differs += 1
@@ -130,6 +129,8 @@ def _main_slot(
         steps = [step for _, course in sample for step in course.steps]
         before = sum(course.score for _, course in sample)
         for slot, tally in itertools.islice(_candidates(layout, name, steps), _MOST_TRIED):
+            if 2 * tally.agrees < tally.seen and _is_anothers(layout, name, slot):
+                continue
             tried = layout.with_slots(name, {slot: tally.surprise})
             after = sum(follow(book, tried, game).score for game, _ in sample)
             if (gain := (after - before) * _TRUST[slot.form]) > most:
@@ -158,7 +159,7 @@ def _is_plausible(slot: Slot, tally: _Tally) -> bool:
     return slot.form != "marks" or (len(tally.values) > 2 and max(tally.values) > 2)
 
 
-def _with_further_slots(layout: Layout, steps: Sequence[Step]) -> Layout:
+def _with_further_slots(book: Rulebook, layout: Layout, steps: Sequence[Step]) -> Layout:
     """Add other wordings of a value: slots that agree with it wherever they appear."""
     for name in layout.shapes:
         lacking = any(s.due(name) and (name not in s.readings or name in s.wrong) for s in steps)
@@ -167,6 +168,7 @@ def _with_further_slots(layout: Layout, steps: Sequence[Step]) -> Layout:
         tallies, own = _tallies(layout, name, steps), layout.slots.get(name, {})
         others = {s for s, t in tallies.items() if t.seen > 2 and t.differs > t.agrees} - set(own)
         others |= {slot for slot in tallies if _is_anothers(layout, name, slot)}
+        others |= set(_not_the_state(book, layout, name, steps)) - set(own)
         layout = replace(layout, others={**layout.others, name: frozenset(others)})
         fitting = [
             (slot, tally)
@@ -183,13 +185,24 @@ def _with_further_slots(layout: Layout, steps: Sequence[Step]) -> Layout:
     return layout
 
 
+def _not_the_state(book: Rulebook, layout: Layout, name: str, steps: Sequence[Step]) -> set[Slot]:
+    """The slots of refusals that do not show a carried value, such as "You need 3 more"."""
+    agreement = Counter[Slot]()
+    for step in steps if name in book.carried else ():
+        if step.kind in book.refusals and not step.wrong:
+            kept = {book.value_in(edge.state, name) for edge in step.edges}
+            for slot, shown in layout.all_slots(name, step.exchange.text).items():
+                agreement[slot] += 1 if shown.value in kept else -1
+    return {slot for slot, count in agreement.items() if count < 0}
+
+
 def _is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
     """Whether the slot's sentence, wherever it stands in a reply, is for another value alone."""
     owners = {
         owner
         for owner, slots in layout.slots.items()
         if any(
-            each.form == slot.form == "sentence" and each.place[:2] == slot.place[:2]
+            each.form == slot.form == "sentence" and each.place[:-1] == slot.place[:-1]
             for each in slots
         )
     }
@@ -209,21 +222,13 @@ def _only_candidate(book: Rulebook, layout: Layout, courses: Sequence[Course]) -
             if slot.form == "sentence" and 3 * tally.seen > len(texts) and tally.agrees > 1
             if not _is_anothers(layout, name, slot) and len(due) >= 6
         ]
-        named = [each for each in fitting if _is_named(book.words_for(name), each[0])]
+        named = [each for each in fitting if is_named(book.words_for(name), each[0])]
         unchecked = name in book.drawn or 2 * sum(len(s.due(name)) > 1 for s in due) > len(due)
         in_range = [e for e in fitting if unchecked and e[1].possible >= 0.7 * e[1].seen]
         for found in (named, in_range):
-            if len({slot.place[:2] for slot, _ in found}) == 1:
+            if len({slot.place[:-1] for slot, _ in found}) == 1:
                 return layout.with_slots(name, {found[0][0]: found[0][1].surprise})
     return None
-
-
-def _is_named(words: str, slot: Slot) -> bool:
-    """Whether one of the words stands shortly before the slot's number, or right after it."""
-    pieces = slot.place[0].split("#")
-    at = slot.place[1]
-    near = "".join(pieces[at : at + 1]).split()[-3:] + "".join(pieces[at + 1 : at + 2]).split()[:2]
-    return bool(mentions(" ".join(near), "|".join(map(wording, words.split("|")))))
 
 
 def _shows_value(slot: Slot, tally: _Tally, located: bool) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from labgrader.dialogue.prompts import ending, mentions
 
 _LINES = 24
-_KEY = r"(?:[0-9]{1,2}|[^\W\d_]|[-+?=*#!$])"
+_KEY = r"(?:[A-Z]?[0-9]{1,2}|[^\W\d_]|[-+?=*#!$])"
 _ALONE = rf"(?<![\w'’$])(?<![0-9][.,-]){_KEY}(?![\w'’+=*#!?]|[.,][0-9]|-[-0-9])"
 _MARKED = re.compile(
     rf"[(\[<{{]\s*(?P<a>{_KEY}|\w{{2,12}}(?=\s*[\]>]))\s*[)\]>}}]"

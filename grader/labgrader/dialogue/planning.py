@@ -56,6 +56,11 @@ class Planner:
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
         self.news = 0  # how many moves have been made that were still needed
 
+    @property
+    def hopes(self) -> bool:
+        """Whether a kind that is up to chance has not come yet, and is still being tried for."""
+        return any(not self._met[kind] and tries < _RARE for kind, tries in self._sought.items())
+
     def options(self, state: State) -> list[Option]:
         if state not in self._options:
             moves, options = self._book.moves(state), []

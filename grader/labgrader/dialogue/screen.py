@@ -28,6 +28,8 @@ _GAPPED = re.compile(r"\b[^\W_]*_(?:\w| (?=[^\W\d]?_|[^\W\d]{1,4}\b))*")
 _LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])", re.I)
 _ALPHABET = re.compile(r"\b[a-z]{7,}\b", re.I)
 _SIGNS = re.compile(r"([^\w\s#]{1,3}?)(?: *\1)+")
+_SUITS = re.compile("[♠♣♥♦♤♧♡♢]\ufe0f?")
+_IN_LIST = "[,+ ]+"  # between the numbers of a list, which may have any length
 _PIECE = re.compile(r"[^\W\d_]{2,}|#")
 _MARK = re.compile(r"[^\w\s\ufe0f]|_|(?<!\w)([^\W\d_]|0)\1*(?!\w)")
 _SAME_VERB = {"is": "ar", "are": "ar", "has": "hav", "was": "wer"}
@@ -77,7 +79,8 @@ def wording(sentence: str) -> str:
     text = without_boards(_NUMBER_WORD.sub("0", sentence))
     if len(re.findall(r"\w", text)) > 1 or len(text) > 3:  # a lone letter may be the whole answer
         text = _LETTERS.sub(lambda match: match[0] if match[0] in "iI" else " ", text)
-    words = _SIGNS.sub(r"\1", wording_of(text).replace("#,#", "#")).split()
+    masked = re.sub(rf"[,+ ]*#(?:{_IN_LIST}#)*[,+ ]*", " # ", wording_of(_SUITS.sub(" ", text)))
+    words = _SIGNS.sub(r"\1", masked).split()
     return " ".join(_SAME_VERB.get(word, word) for word in words)
 
 
@@ -143,19 +146,22 @@ def number_slots(text: str) -> dict[Slot, Shown]:
 
 
 @functools.lru_cache(maxsize=8192)
-def _numbers(sentence: Sentence) -> list[tuple[tuple[str, int], tuple[str, str], float, bool]]:
+def _numbers(sentence: Sentence) -> list[tuple[tuple[str, int, int], tuple[str, str], float, bool]]:
     """For each number: its place in the sentence, its neighbours, its value, if it has cents."""
     text = _NUMBER_WORD.sub(lambda m: str(_SPELLED[m[0].lower()]), sentence.text)
     tokens: list[Token] = tokens_in(text)
     if _ONE_NUMBER.search(text):
         tokens = min(readings(text), key=len)
-    found = []
-    for index, token in enumerate(tokens[:40]):
+    found, group, index = [], -1, 0
+    for number, token in enumerate(tokens[:40]):
+        gap = _SUITS.sub(" ", text[tokens[number - 1].end : token.start]) if number else ""
+        listed = re.fullmatch(_IN_LIST, _LETTERS.sub(" ", gap))
+        group, index = (group, index + 1) if listed else (group + 1, 0)
         before = _PIECE.findall(wording(text[: token.start]))[-1:]
         after = _PIECE.findall(wording(text[token.end :]))[:1]
         cents = token.value.as_tuple().exponent == -2
         neighbours = ("".join(before), "".join(after))
-        found.append(((sentence.wording, index), neighbours, float(token.value), cents))
+        found.append(((sentence.wording, group, index), neighbours, float(token.value), cents))
     return found
 
 

@@ -133,7 +133,7 @@ def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[
     cues, stale = None, 0
     fewest = min(_FEWEST_GAMES, 4 * len(book.endings))
     while len(games) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
-        if stale >= _GAMES_WITHOUT_NEWS and len(games) >= fewest:
+        if stale >= _GAMES_WITHOUT_NEWS * (1 + 2 * planner.hopes) and len(games) >= fewest:
             break
         if len(games) in (len(attempt.games), *_LOCATED_AFTER):
             if len(games) > len(attempt.games):
