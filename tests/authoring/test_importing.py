@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from labgrader.authoring.importing import Hints, draft_from
+
 SUITE = """\
     import unittest
     from helpers import TWO
@@ -187,3 +189,64 @@ def test_what_cannot_be_made_a_lab_is_refused_and_nothing_is_written(
     write(files)
     assert said in labgrader("new", "lab", "--from", path, status=2)
     assert not Path("lab/lab.yaml").exists()
+
+
+REPOSITORY = {
+    "tests/test_a.py": "import calc\ndef test_x(): 1",
+    "src/test/java/p/ATest.java": "class ATest { @Test void x() { new A(); } }",
+    "t.cpp": '#include "doctest.h"\n#include "list.h"\nTEST_CASE("one two") {}',
+    "main.cpp": "int main() {}",
+    "in.txt": "from a file",
+}
+
+
+@pytest.mark.parametrize(
+    ("run", "output", "source", "keys", "given"),
+    [
+        (
+            "pytest -q tests/test_a.py::test_x",
+            "",
+            "calc.py",
+            {"suite": "tests/test_a.py::test_x"},
+            None,
+        ),
+        (
+            "python -m pytest tests -k 'x or y'",
+            "",
+            "calc.py",
+            {"suite": {"file": "tests/test_a.py", "options": ["-k", "x or y"]}},
+            None,
+        ),
+        (
+            "./mvnw -q test -Dtest='ATest#x'",
+            "",
+            "A.java",
+            {"suite": "src/test/java/p/ATest.java::x"},
+            None,
+        ),
+        (
+            "gradle test --tests p.ATest",
+            "",
+            "A.java",
+            {"suite": "src/test/java/p/ATest.java"},
+            None,
+        ),
+        ("make && ./tests 'one two'", "", "list.h", {"suite": "t.cpp::one two"}, None),
+        ("echo 3 4 | python3 -u sum.py x", "7", "sum.py", {"args": ["x"]}, "3 4\n"),
+        ("javac Sum.java; java -cp . Sum < in.txt", "7", "Sum.java", {}, "from a file"),
+        ("./a.out", "7", "main.cpp", {}, ""),
+        ("./tests '[tag]'", "", "first.py", {"by_hand": "yes"}, None),
+        ("make test-style", "", "first.py", {"by_hand": "yes"}, None),
+        ("./check.sh", "ok", "first.py", {"by_hand": "yes"}, None),
+        ("python3 -c 'print(1)'", "1", "first.py", {"by_hand": "yes"}, None),
+        ("pytest tests/absent.py", "", "first.py", {"by_hand": "yes"}, None),
+    ],
+)
+def test_classrooms_commands(write, tmp_path, run, output, source, keys, given):
+    tests = [{"name": "a", "run": "python first.py"}, {"name": "b", "run": run, "output": output}]
+    write({**REPOSITORY, "autograding.json": json.dumps({"tests": tests})})
+    draft = draft_from(tmp_path / "autograding.json", Hints())
+    (task,) = (task for task in draft.tasks.values() if "b" in task["checks"])
+    assert task["source"] == source
+    assert {key: task["checks"]["b"][key] for key in keys} == keys
+    assert draft.files.get("cases/b.in") == (None if given is None else given.encode())

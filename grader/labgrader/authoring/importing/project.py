@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from labgrader.errors import InputError
 from labgrader.intake import Refused, one_submission
-from labgrader.spec.suite_text import holds_tests
+from labgrader.spec.suite_text import holds_tests, spans_in
 from labgrader.text import decode_file
 
 _TEST_FOLDERS = ("test", "tests", "testing", "spec")
@@ -60,7 +60,9 @@ class Project:
         """The test files in a file or folder; by default, in what was asked for."""
         within = self.chosen if within is None else within
         found = [n for n in self.below(within) if _may_be_suite(n) and holds_tests(n, self.text(n))]
-        named = [name for name in found if "test" in name.lower()]
+        named = [
+            name for name in found if "test" in name.lower() or spans_in(name, self.text(name))
+        ]
         return named or found  # a solution's own doctests give way to test files
 
 
