@@ -59,7 +59,7 @@ def compiled(monkeypatch):
     units, original = [], Compiler._run
 
     def logged(compiler, unit, *rest):
-        units.append(unit)
+        units.extend([unit] * (not unit.startswith("main.")))  # not the machine's proof
         return original(compiler, unit, *rest)
 
     monkeypatch.setattr(Compiler, "_run", logged)
@@ -121,3 +121,9 @@ def test_a_driver_runs_in_place_of_main_and_leaves_no_source(handed_in):
         with pytest.raises(BuildFailed) as failure:
             runner.program.with_driver(Driver({"test.c": driver.encode()}))
     assert "my lab/test.c:2" in failure.value.messages and not failure.value.evidence.location
+
+
+def test_cpp_links_a_helper_written_in_c(handed_in):
+    helper = PLUS.replace("return", "int new = 0; return new +")
+    files = {"a.cpp": USES + MAIN, "sums.h": f'extern "C" {DECLARED}', "sums.c": helper}
+    assert handed_in("cpp", "a.cpp", files).verdicts == "pass"

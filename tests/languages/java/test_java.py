@@ -16,10 +16,10 @@ EXTRA = "/* package old; */\npackage ui;\nclass Extra { static int ZERO; }"
 
 def test_only_what_is_used_is_built_wherever_it_lies(handed_in):
     files = {
-        "lab2/src/main/java/ui/Main.java": MAIN,
+        "lab2/src/main/java/ui/Main (1).java": MAIN,
         "lab2/src/main/java/ui/Various.java": EXTRA,
         "lab2/src/main/java/ui/Draft.java": "package ui; class Draft {",
-        "lab2/src/main/java/Sum.java": SUM,
+        "lab2/src/main/java/Sum-1.java": SUM,
         "lab2/src/main/java/module-info.java": "module lab { requires javafx.base; }",
         "lab2/src/test/java/model/SumTest.java": "package model; import org.junit.Test;",
         "lab1/src/main/java/model/Sum.java": SUM.replace("+", "-"),

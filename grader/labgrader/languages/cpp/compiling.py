@@ -65,7 +65,7 @@ class Compiler:
 
     def compile(self, unit: str, recipe: Recipe, search: bool) -> Compiled:
         """A unit's object file. `search`: if it does not compile, look for a recipe that works."""
-        key = self.key(self.sources.key(unit), recipe)
+        key = self.key(self.sources.key(unit), self.sources.dialect_of(unit), recipe)
         stored = self.context.store.get(key) if self.keeps else None
         compiled = Compiled.read(stored) if stored else self._kept(key, self._once(unit, recipe))
         if compiled.product or not search:
@@ -81,7 +81,8 @@ class Compiler:
 
     def _once(self, unit: str, recipe: Recipe) -> Compiled:
         quick: list[str] = []
-        if self.dialect.name == "cpp" and not (self.flags or recipe.standard or recipe.stand_ins):
+        is_cpp = self.sources.dialect_of(unit).name == "cpp"
+        if is_cpp and not (self.flags or recipe.standard or recipe.stand_ins):
             isolation = self.context.sandbox.isolation
             quick = precompiled.options_for(self.sources.as_bundle, [unit], self.level, isolation)
         name = f"{self.key(self.sources.key(unit), recipe)[:16]}.o"
@@ -95,7 +96,7 @@ class Compiler:
         return Compiled(recipe, clip(output.text, _MESSAGES_KEPT), product or b"")
 
     def _remedied(self, unit: str, failed: Compiled) -> Compiled:
-        text, latest = self._text(unit), failed
+        text, latest, dialect = self._text(unit), failed, self.sources.dialect_of(unit)
         for _ in range(_MOST_HINTS):
             recipe = remedies.named_by(latest.messages, text, latest.recipe)
             if latest.product or recipe == latest.recipe:
@@ -109,7 +110,7 @@ class Compiler:
             ).status.code
 
         if not latest.product and (
-            found := remedies.searched(latest.messages, text, latest.recipe, self.dialect, accepts)
+            found := remedies.searched(latest.messages, text, latest.recipe, dialect, accepts)
         ):
             latest = self._once(unit, found)
         if not latest.product:
@@ -125,13 +126,14 @@ class Compiler:
         folder = f"{SOURCE_FOLDER}/{self.context.bundle.beside(included)}"
         stand_ins = {f"{folder}/qt/{name}": b"" for name in recipe.stand_ins}
         self.put({**sources.layout(unit), **stand_ins})
-        command = [recipe.standard or self.dialect.standards[0], *self.dialect.flags, *options]
+        dialect = sources.dialect_of(unit)
+        command = [recipe.standard or dialect.standards[0], *dialect.flags, *options]
         command += toolchain.compatible(self.dialect.program)
         command += ["-pipe", "-ffunction-sections", "-fdiagnostics-color=never", "-fmax-errors=10"]
         command += [f"-fdebug-prefix-map={self.context.sandbox.root}/{self.cwd}={DEBUG_FOLDER}"]
         command += [f"-I{included}", *([f"-I{included}/qt"] if stand_ins else []), *self.flags]
         command += [word for header in recipe.supplied for word in ("-include", header)]
-        return self.run([*command, "-x", self.dialect.language, sources.relative(unit)])
+        return self.run([*command, "-x", dialect.language, sources.relative(unit)])
 
     @property
     def cwd(self) -> str:

@@ -16,12 +16,12 @@ from labgrader.spec.models import Task
 
 
 class CFamily(Language):
-    other_suffixes = HEADERS
     measures_coverage = True
 
     def __init__(self, dialect: CDialect) -> None:
         self._dialect = dialect
         self.suffixes, self.programs = dialect.sources, (dialect.program,)
+        self.other_suffixes = (*HEADERS, *({".c"} - set(dialect.sources)))
         self.lexer, self.sign = dialect.name, dialect.sign
 
     def tools(self, isolation: Isolation) -> list[Path]:

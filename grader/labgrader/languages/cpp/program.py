@@ -99,7 +99,7 @@ class CppProgram(Program):
             notes=list(notes),
             flaw=flaw,
             language=dialect.name,
-            code_suffixes=(*dialect.sources, *HEADERS, ".o", ".a"),
+            code_suffixes=(*dialect.sources, *HEADERS, ".c", ".o", ".a"),
             cannot_start=cannot_start,
         )
         context.sandbox.put({name: product})

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from labgrader.languages.building import BuildContext, Driver
 from labgrader.languages.bundle import Bundle, source_text
-from labgrader.languages.cpp.dialects import HEADERS, CDialect
+from labgrader.languages.cpp.dialects import HEADERS, C, CDialect
 from labgrader.languages.cpp.gathering import IncludeGraph
 from labgrader.languages.run_folder import FileMap
 from labgrader.store import digest
@@ -39,7 +39,7 @@ class BuildSources:
         self._bundle = bundle = context.bundle
         self._context, self._dialect = context, dialect
         self._driver = {bundle.beside(name): data for name, data in driver.files.items()}
-        code = (*dialect.sources, *HEADERS)
+        code = (*dialect.sources, *HEADERS, ".c")
         files = {p: data for p, data in bundle.project.items() if p.lower().endswith(code)}
         files |= {**bundle.files, **context.provided, **self._driver}
         for copy, path in context.provided_copies.items():
@@ -110,9 +110,15 @@ class BuildSources:
         """Every other unit, for a name that is defined in none of those."""
         return self._further([*self._context.provided, *self.files], [*self.required, *self.likely])
 
+    def dialect_of(self, unit: str) -> CDialect:
+        """A C file in a C++ program is C if it is declared so. Else g++ has compiled it as C++."""
+        is_c = unit.endswith(".c") and any(b'extern "C"' in data for data in self.files.values())
+        return C if is_c else self._dialect
+
     def _further(self, paths: Sequence[str], taken: Sequence[str]) -> list[str]:
         inside = self.graph.closure(*taken)
-        return self._not_included([p for p in paths if self.graph.is_source(p) and p not in inside])
+        units = (p for p in paths if self.graph.is_source(p) or p.endswith(".c"))
+        return self._not_included([p for p in units if p not in inside])
 
     def _not_included(self, units: Sequence[str]) -> list[str]:
         included = {path for unit in units for path in self.graph.closure(unit)[1:]}

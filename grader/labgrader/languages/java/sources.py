@@ -43,8 +43,14 @@ def stem_of(path: str) -> str:
 
 
 def place_of(path: str, text: str) -> str:
-    """A file's path on the source path: its package's folders, and its own name."""
-    return posixpath.join(unit_of(text).package.replace(".", "/"), f"{stem_of(path)}.java")
+    """A file's path on the source path: its package's folders, and the name that its author gave.
+
+    A course site or a browser makes `Main.java` into `Main-1.java`, which javac would refuse.
+    """
+    stem, unit = stem_of(path), unit_of(text)
+    names = (name for name in unit.types if re.search(rf"(?<![^\W_]){name}(?![^\W_])", stem))
+    stem = stem if stem in unit.types else max(names, key=len, default=stem)
+    return posixpath.join(unit.package.replace(".", "/"), f"{stem}.java")
 
 
 def source_root(path: str, text: str) -> str:
@@ -62,8 +68,9 @@ def on_source_path(main: str, paths: Iterable[str], text: Callable[[str], str]) 
     """The student's files by their places. Of two for one place, that nearer to `main` is taken."""
     home = source_root(main, text(main))
 
-    def distance(path: str) -> tuple[bool, bool, int, int]:
-        return path != main, source_root(path, text(path)) != home, set_aside(path), path.count("/")
+    def distance(path: str) -> tuple[bool, bool, int, int, int]:
+        is_elsewhere = source_root(path, text(path)) != home
+        return path != main, is_elsewhere, set_aside(path), path.count("/"), len(path)
 
     places: dict[str, str] = {}
     for path in sorted(paths, key=distance):
