@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,11 +15,11 @@ from labgrader.languages.base import BuildFailed
 from labgrader.languages.calls.building import build_alone, can_be_called
 from labgrader.languages.calls.errors import NotCompiled
 from labgrader.languages.calls.replaying import replay
-from labgrader.languages.calls.running import run_script
-from labgrader.languages.calls.script import USUAL_SIZE, Script, ScriptStep
+from labgrader.languages.calls.running import run_script, with_errors_apart
+from labgrader.languages.calls.script import USUAL_SIZE, script_of
 from labgrader.results import CheckResult, Evidence, Result, Turn
 from labgrader.sandbox import Isolation, best_isolation
-from labgrader.spec.models import Scenario
+from labgrader.spec.models import Scenario, Step
 from labgrader.store import FolderStore, user_cache
 from labgrader.terminal.session import END_OF_INPUT
 from labgrader.text import clip
@@ -82,14 +83,27 @@ class Play:
 
     def _call(self, code: str) -> None:
         """Compile the calls so far with one more. One that does not compile is not kept."""
-        earlier = [(turn.sent, bool(turn.printed)) for turn in self.seen.turns if turn.sent]
-        calls = [*earlier, (code, True)] if code else earlier
-        steps = (ScriptStep(text, answers and text[-1] not in ";}") for text, answers in calls)
+        calls = [(turn.sent, bool(turn.printed)) for turn in self.seen.turns if turn.sent]
+        size = re.fullmatch(r"n = (\d{1,9})", calls[0][0]) if calls else None  # from `grows`
+        calls = [*calls[bool(size) :], *([(code, True)] if code else [])]
+        steps = [
+            Step(call=text, expect={"returns": None} if answers and text[-1] not in ";}" else {})
+            for text, answers in calls
+        ]
+        if not steps:
+            return
+        sized = [Step(expect={"grows": None})] if size else []
+        scenario = Scenario.model_construct(steps=(*steps, *sized))
         try:
-            built = build_alone(self._program, Script(tuple(steps)))
+            built = build_alone(self._program, script_of(scenario))
         except NotCompiled as failure:
             raise InputError(f"That does not compile:\n{clip(failure.messages)}") from failure
-        self.seen = run_script(built, Scenario.model_construct(), USUAL_SIZE).evidence()
+        files, n = self.seen.files, int(size[1]) if size else USUAL_SIZE
+        launch = built.program.launch(
+            {name: text.encode() for name, text in files.items()}, [str(built.number), str(n)]
+        )
+        done = run_script(built, scenario, n, with_errors_apart(launch))
+        self.seen = done.evidence().model_copy(update={"files": files})
 
     def _replay(self, turns: tuple[Turn, ...]) -> None:
         turns = tuple(replay(self._program, self.seen.model_copy(update={"turns": turns})))

@@ -60,8 +60,14 @@ def current_assistant() -> Assistant:
 
 def name_of(key: str) -> str:
     """The submission that a page's address means. Answers 404 if there is none."""
-    name = current_desk().worklist.names.get(key)
-    return name if name is not None else abort(404, "The class has no such hand-in.")
+    desk = current_desk()
+    if key not in desk.worklist.names:
+        if key in map(key_of, desk.folder.unfinished()):
+            abort(
+                423, "This hand-in is being graded, or its run was cut off. Try again after that."
+            )
+        abort(404, "The class has no such hand-in.")
+    return desk.worklist.names[key]
 
 
 def mask_of(name: str) -> NameMask:
