@@ -56,7 +56,7 @@ class Step(Spec):
     frames: Annotated[int, Field(ge=0, le=200)] = 0
     """The last line starts an endless animation, whose first so many frames are the reply."""
     call: str | None = None
-    """A Python expression that calls the student's functions."""
+    """Statements in the student's language. The last may be an expression, for `returns`."""
     query: str | None = None
     """A Prolog goal."""
     expect: dict[str, Any] = {}

@@ -1,6 +1,9 @@
 """`call` in C, C++, Java and Haskell, with real compilers."""
 # ruff: noqa: E501
 
+import re
+from pathlib import Path
+
 import pytest
 
 from labgrader.languages.base import BuildMode
@@ -240,30 +243,11 @@ def test_haskell(grade, head, tail):
     assert others == {}
 
 
-PERL = r"""
-    languages:
-      perl:
-        suffixes: [.pl]
-        run: [perl, "{source}"]
-        call:
-          files:
-            calls.pl: |
-              use File::Basename; use JSON::PP;
-              do(dirname(__FILE__) . "/{{ source }}");
-              {% for script in scripts %}
-              sub {{ script.name }} {
-              {% for step in script.steps %}
-                {{ step.before }}
-                print "\n", '{{ mark }} value ', JSON::PP->new->allow_nonref->encode({{ step.last }}), "\n";
-                print "\n", '{{ mark }} returned', "\n";
-              {% endfor %}
-              }
-              {% endfor %}
-              (({% for script in scripts %}\&{{ script.name }}, {% endfor %}))[$ARGV[0]]->();
-"""
+MANUAL = (Path(__file__).parents[3] / "docs/calls.md").read_text("utf-8")
+(PERL,) = re.findall(r"^languages:\n.*?(?=```)", MANUAL, re.MULTILINE | re.DOTALL)
 
 
-def test_a_labs_own_template(grade):
+def test_the_manuals_template(grade):
     checks = """
         right: {call: "pair(2)", expect: {returns: [2, {a: null}]}}
         wrong: {call: "my $x = 3;\\npair($x)", expect: {returns: []}}
