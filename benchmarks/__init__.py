@@ -1,1 +1,1 @@
-"""What grading costs, as ratios taken in one run. docs/performance.md gives the method."""
+"""What grading costs, as ratios taken in one run. docs/figures.md gives the method."""

@@ -12,7 +12,7 @@ from labgrader.authoring.starting import sample_lab
 from labgrader.grading.lab import load_lab
 
 ROOT = Path(__file__).parents[2]
-PAGES = ("teachers", "calculations")
+PAGES = ("teachers", "calculations", "judges")
 MANUAL = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in PAGES)
 BLOCKS = re.findall(r"^```(\w+)\n(?:# (\S+/\S+)\n)?(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
 FILES = {name: text for _, name, text in BLOCKS if name}

@@ -22,8 +22,13 @@ def test_the_commands_of_the_readme_and_the_assistants_page_work(tmp_path, monke
         shutil.copytree(ROOT / "submissions/wordgames/terse", folder)
     shutil.make_archive("submissions", "zip", "class")
     Path("gradebook.csv").write_text(SHEET)
+    shutil.copytree(ROOT / "examples/nim", "examples/nim")
+    shutil.copy("examples/nim/reference/nim.py", "my-nim.py")
+    shutil.copytree("examples/nim/reference", "nim/ann")
+    shutil.make_archive("class", "zip", "nim")
     for words in commands("README.md") + commands("docs/assistants.md"):
-        run(*words)
+        if words[0] != "serve":  # it runs until it is stopped, and has tests of its own
+            run(*words)
     assert list(table(Path("upload.csv"))[-1].values())[-1] == "26"
     assert len(list(Path("feedback").iterdir())) == 1
     assert list(Path("lab2/overrides").rglob("*.json"))
