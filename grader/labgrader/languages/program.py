@@ -20,6 +20,10 @@ from labgrader.spec.data import content_of
 from labgrader.terminal import Session, quiet_period
 from labgrader.terminal.session import DRAW
 
+_NOT_OPENED = re.compile(
+    r"no such|found|find|open|exist|read\b|load|hitta|finns|öppna", re.IGNORECASE
+)
+
 
 @dataclass
 class Program:
@@ -179,7 +183,8 @@ class Program:
             if re.search(rf"(?i)(no such file|not ?found).*{re.escape(path)}", printed):
                 summary = f"It needs {path[:200]}, which is on its author's machine."
                 return Obstacle(summary, "opens a path of another machine")
-        named = {*map(base_name, self.folder.written), *re.findall(r"[\w.-]*\w", printed)}
+        complaints = " ".join(filter(_NOT_OPENED.search, printed.split("\n")))
+        named = {*map(base_name, self.folder.written), *re.findall(r"[\w.-]*\w", complaints)}
         for path in self.bundle.left_out:
             if base_name(path) in named:
                 summary = f"It was run without {path}, which was left out to save room."

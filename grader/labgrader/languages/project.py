@@ -18,6 +18,7 @@ from labgrader.languages.bundle import Bundle, source_text
 from labgrader.spec.models import Task
 
 _MB = 1 << 20
+_MOST_CONSIDERED = 800  # of the files that the code does not name, the nearest
 _PROJECT_FILE = re.compile(
     r"(GNUm|[Mm])akefile|CMakeLists\.txt|pom\.xml|build\.(gradle(\.kts)?|xml)|pyproject\.toml"
     r"|\.project|.*\.(cabal|vcxproj|cbp|iml)|[A-Z]\w*\.pro"
@@ -151,13 +152,13 @@ def with_project(
     project: dict[str, bytes] = {}
     left_out = []
     by_depth = sorted(inside, key=lambda p: (not is_within(p, bundle.folder), p.count("/")))
-    for path in dict.fromkeys((*named, *by_depth)):
+    for path in dict.fromkeys((*named, *by_depth[:_MOST_CONSIDERED])):
         name, lower = base_name(path), path.lower()
         if path in bundle.files or path in foreign or path in replaced:
             continue
         if lower.endswith(tuple(code_suffixes)):
             kind = "named" if lower.endswith(".jar") else "code"
-        elif original := _copied_data(tree, path, task):
+        elif original := _copied_data(tree, path, task, path in named):
             replaced[path] = original
             continue
         elif name in outputs:
@@ -198,7 +199,7 @@ def _words_in_checks(task: Task) -> set[str]:
     return set(re.findall(r"[\w.-]+", repr([step.expect.get("file") for step in steps])))
 
 
-def _copied_data(tree: Tree, path: str, task: Task) -> str | None:
+def _copied_data(tree: Tree, path: str, task: Task, is_named: bool) -> str | None:
     """The name of the task's data file that this is the student's version of."""
     name = base_name(path).lower()
     for original, file in task.files.items():
@@ -206,7 +207,7 @@ def _copied_data(tree: Tree, path: str, task: Task) -> str | None:
             return original
         if any(fnmatch.fnmatchcase(name, pattern.lower()) for pattern in file.also_named):
             try:
-                text = source_text(tree.read(path, 1 << 16)) if file.words else ""
+                text = source_text(tree.read(path, 1 << 16)) if file.words and is_named else ""
             except Refused:
                 text = ""
             # A banner or a picture is the student's own, though its name fits the pattern.
@@ -225,7 +226,7 @@ def provided_copies(
         by_name.setdefault(base_name(name), []).append(name)
     return {
         path: name
-        for path in paths
+        for path in (paths if by_name else ())
         for name in by_name.get(base_name(path), ())
         if path != bundle.main
         and (path == bundle.beside(name) or is_copy(tree, path, provided[name]))
