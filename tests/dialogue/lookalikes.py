@@ -68,6 +68,7 @@ NIM_HABITS = {
         "words": 'print("_ one two three four five six seven eight nine ten eleven twelve"'
         '.split()[left] if left < 13 else left, "stones remain")',
         "last-one-apart": 'print("Only the last stone!" if left == 1 else f"{left} in the pile")',
+        "numbered": "print(*range(1, left + 1))",
         "bare-number": "print(left)",
         "random-phrase": 'print(random.choice(["Left: %d", "%d remain", "Heap of %d"]) % left)',
     },
@@ -100,12 +101,14 @@ NIM_HABITS = {
         "one-line": 'f"I took {theirs}, which leaves {left}"',
         "in-words": '"I take", "none one two three four".split()[theirs]',
         "random-phrase": 'random.choice(["Hm, %d for me.", "I grab %d!", "Mine: %d"]) % theirs',
+        "article": '"I take", "a stone" if theirs == 1 else f"{theirs} stones"',
         "last-apart": 'f"I take {theirs}." if left else f"I take the final {theirs} and am done."',
     },
     "won": {
         "name": 'f"{name} wins after {turn} rounds!"',
         "swedish": '"Grattis, du vann!"',
         "unlisted": '"Bravo, well played."',
+        "beats": '"I cannot believe that you beat me"',
     },
     "lost": {"you-lose": '"Sorry, you lose."', "unlisted": '"Mine is the glory."'},
     "after": {"go-on": 'if input("Go on? [y/n] ") != "y": raise SystemExit'},
@@ -114,6 +117,8 @@ NIM_HABITS = {
         "name": 'name = input("What is your name? ")',
         "unknown-question": 'name = input("Wie heisst du? ")',
         "pause": 'input("Press Enter to start")',
+        "way-out": 'print("Let us play! Type 1 to begin with, or q to quit.")',
+        "level": 'while input("Level 1 or 2: ") not in ("1", "2"): pass',
         "rules-on-demand": 'if input("Rules? (yes/no) ") == "yes": input("Take 1-3. Hit Enter.")',
         "menu": 'while input("1) Help\\n2) Play\\n3) Quit\\n> ") != "2": pass',
         "two-questions": 'name = input("Name: "); input("Favourite colour: ")',
@@ -232,6 +237,8 @@ BANK_HABITS = {
     "unknown": {"silent": "pass", "echoes": "print(repr(key), 'is not 1-4')"},
     "after": {
         "pause": 'input("Press Enter to continue")',
+        "again": 'if input("Again? ") != "y": break',
+        "leave": 'if input("Had your fill? (y/n) ") != "n": break',
         "more": 'if input("Anything else? (y/n) ") != "y": break',
     },
 }

@@ -59,6 +59,7 @@ def test_a_dialogue_that_cannot_be_reached_is_one_review(runner_for):
     assert {(each.verdict, each.cause) for each in found} == {
         ("review", "its dialogue could not be followed")
     }
+    assert all(each.held for each in found)
     assert "ways of answering" in found[0].summary
 
 

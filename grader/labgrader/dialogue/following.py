@@ -97,7 +97,8 @@ class Course:
         if step.kind in self.book.refusals and not step.wrong and self.steps[-1].confirms:
             step = self._moved(step) or step
         if self._restarted:
-            if step.wrong or (self.layout.slots and step.due_unread):
+            odd = step.wrong or (self.layout.slots and step.due_unread)
+            if odd and step.kind not in self.book.refusals:
                 self._restarted.wrong = (GOES_ON,)
                 self.score -= _FAULT_COST
             if step.kind not in self.book.refusals or step.wrong:

@@ -222,6 +222,7 @@ class Player:
         if ends > 0.2 * (len(self.exchanges) == 1):
             return None
         quits = prompts.speaks_of_quitting(prompts.last_line(text).partition("?")[0], 1)
+        quits &= not prompts.mentions(prompts.last_line(text), "contin|another|more|fortsätt")
         dialect.asides[prompt] = prompts.yes_or_no(text, prompts.NO if quits else prompts.YES)
         return dialect.asides[prompt]
 

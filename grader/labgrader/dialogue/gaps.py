@@ -12,9 +12,10 @@ from labgrader.dialogue.games import Game
 from labgrader.dialogue.layout import is_named, same
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import BLANK, Board
-from labgrader.dialogue.screen import number_slots
+from labgrader.dialogue.screen import number_slots, sentences, wordings
 from labgrader.numerals import numbers_in
 
+_ARTICLE = re.compile(r"\ban? \w", re.I)  # as in "takes a stone"
 _DIGITS = re.compile(r"-?\d+")
 
 
@@ -48,6 +49,10 @@ def _stands_somewhere(name: str, moment: Moment) -> bool:
     layout, due = moment.course.layout, moment.step.due(name)
     if name not in layout.shapes or len(due) > 1:
         return False
+    opening = wordings(moment.game.exchanges[0].text)
+    news = (each.text for each in sentences(moment.text) if each.wording not in opening)
+    if due == {1} and name in layout.slots and any(map(_ARTICLE.search, news)):
+        return True
     others = layout.others.get(name, ())
     return any(
         same(each.value, *due) and slot.form != "marks" and each.exact not in others

@@ -57,6 +57,10 @@ class Meaning:
         self._uses = Counter(
             (self._groups.get(m.kind), each) for m in self._moments for each in wordings(m.text)
         )
+        hints = {self._groups[kind] for kind in book.hints}
+        if hints:  # an answer on the way to the first move may have got a hint
+            hinting = {w for w in self._opening if sum(self._share(g, w) > 0.5 for g in hints) == 1}
+            self._common, self._opening = self._common - hinting, self._opening - hinting
         self._tellers: dict[Said, dict[str, list[Moment]]] = {}
         for moment in (m for m in self._moments if m.kind in self._groups):
             by_group = self._tellers.setdefault(self.telling(moment), {})
@@ -109,10 +113,17 @@ class Meaning:
     def _suggested(self, moment: Moment) -> tuple[set[str], bool]:
         """The groups whose words a reply has, and whether they are strong. Strong ones go first."""
         said = self.telling(moment)
-        own = (each.text for each in sentences(moment.text) if each.wording in said)
+        # A sentence with numbers that all endings have is a score: "You won 0 games".
+        scores = {w for w in said if "#" in w and self._is_in_all(w, moment)}
+        own = (each.text for each in sentences(moment.text) if each.wording in said - scores)
         cues = [cue for text in own for cue in cues_in(text, self._lists)]
         strong = any(cue.strong for cue in cues)
         return {cue.words for cue in cues if cue.strong == strong}, strong
+
+    def _is_in_all(self, wording: str, moment: Moment) -> bool:
+        """Whether every ending has the sentence, if this is one."""
+        groups = {self._groups[kind] for kind in self._book.final if kind in self._groups}
+        return moment.kind in self._book.final and all(self._share(g, wording) == 1 for g in groups)
 
     def _kind_of(self, group: str) -> str:
         return next(kind for kind, its in self._groups.items() if its == group)

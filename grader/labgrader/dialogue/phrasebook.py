@@ -30,6 +30,7 @@ _WINS = (
     "{} win|{} won|{} has won|{} have won|{} ve won|{} is the winner|{} are the winner"
     "|{} re the winner|{} am the winner|winner {}|winner is {}|winner is the {}|won by {}"
     "|won by the {}|victory for {}|victory for the {}"
+    "|congratulations {}|congratulations to {}|congratulations to the {}"
     "|{} vinner|{} vann|{} har vunnit|vinnare {}|vinnaren är {}|vann {}"
 )
 _LOSES = (

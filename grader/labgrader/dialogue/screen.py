@@ -114,30 +114,33 @@ def prompt_of(text: str) -> str:
 @functools.lru_cache(maxsize=4096)
 def number_slots(text: str) -> dict[Slot, Shown]:
     """Every number of a reply, whether in digits, in words or as a row of marks."""
-    found: dict[tuple[str, tuple[Any, ...]], list[tuple[int, float, Slot | None]]] = {}
+    found: dict[tuple[str, tuple[Any, ...]], list[tuple[int, float]]] = {}
     near: list[tuple[Slot, int, float]] = []
     position, previous = 0, dict[tuple[Any, ...], int]()
     for line in lines_of(text):
         for sentence in _split(line):
             for place, neighbours, value, cents in _numbers(sentence):
                 position += 1
-                found.setdefault(("sentence", place), []).append((position, value, None))
+                found.setdefault(("sentence", place), []).append((position, value))
                 near.append((Slot("neighbours", neighbours), position, value))
+                if value == place[2] + 1:  # things that are numbered: 1 2 3 4
+                    numbered = found.setdefault(("marks", (*place[:2], "numbered")), [])
+                    numbered[len(numbered) - bool(place[2]) :] = [(position, value)]
                 if cents:
-                    found.setdefault(("cents", place), []).append((position, value * 100, None))
+                    found.setdefault(("cents", place), []).append((position, value * 100))
         position += 1
         marks = dict(_marks(line))
         for place, count in marks.items():
-            found.setdefault(("marks", place), []).append((position, count, None))
+            found.setdefault(("marks", place), []).append((position, count))
             if not place[1]:  # a drawing of several lines
                 marks[place] += previous.get(place, 0)
                 whole = found.setdefault(("marks", (*place, "lines")), [])
-                whole[len(whole) - (place in previous) :] = [(position, marks[place], None)]
+                whole[len(whole) - (place in previous) :] = [(position, marks[place])]
         previous = marks
     slots, exact = dict[Slot, Shown](), dict[int, Slot]()
     for (form, place), each in found.items():
         which = {"only": each[0]} if len(each) == 1 else {"first": each[0], "last": each[-1]}
-        for name, (at, value, _) in which.items():
+        for name, (at, value) in which.items():
             slot = Slot(form, (*place, name))
             slots[slot] = Shown(at, round(value, 6), slot)
             exact.setdefault(at, slot)

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from labgrader.dialogue.attempts import Attempt
 from labgrader.dialogue.blame import Blame
 from labgrader.dialogue.faults import Fault
 from labgrader.dialogue.following import ENDS, GOES_ON, Course, follow
 from labgrader.dialogue.games import Dialect, Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.layout import Layout
-from labgrader.dialogue.learning import Attempt, learn
+from labgrader.dialogue.learning import learn
 from labgrader.dialogue.locating import locate
 from labgrader.dialogue.meaning import Meaning
 from labgrader.dialogue.planning import Planner
@@ -124,7 +125,8 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
         )
     reads = any(r.surprise for c in courses for s in c.steps[1:] for r in s.readings.values())
     plain = not book.rules.menu and book.longest_move == 1 and attempt.recurs
-    return Survey(attempt.dialect, games, accounts, reads or plain or not book.samples)
+    trusted = (reads or plain or not book.samples) and not attempt.starts_badly
+    return Survey(attempt.dialect, games, accounts, trusted)
 
 
 def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[Layout, list[Game]]:

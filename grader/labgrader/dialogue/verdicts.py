@@ -104,7 +104,7 @@ def _finding(referee: Referee, found: Survey, faults: Sequence[Fault]) -> Fail |
         evidence = evidence.model_copy(update={"compared": other, "caption": caption})
     if not fault.firm:
         return Review(fault.summary, cause=fault.cause, evidence=evidence)
-    if fault.aspect and (not found.trusted or _is_unknown_key(found, fault)):
+    if not found.trusted or (fault.aspect and _is_unknown_key(found, fault)):
         doubt = f"{fault.summary} Were its moves typed as it wants them?"
         return Review(doubt, cause="its dialogue could not be followed", evidence=evidence)
     status = exchange.status if fault.aspect == BREAKS else None

@@ -10,7 +10,7 @@ from pydantic import Field
 from labgrader.results import Evidence, Part, Record, Text, Verdict
 from labgrader.sandbox import Stop
 from labgrader.text import clip
-from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow, Unusable
+from labgrader.trials.findings import Fail, Finding, Review, Skip, TooSlow, Unreached, Unusable
 from labgrader.trials.trial import Trial
 
 _PARTS_WITH_EVIDENCE = 10
@@ -77,7 +77,7 @@ class Tried:
             notes=tuple(self.notes),
             evidence=finding.evidence if finding else self.shown,
             blocking=isinstance(finding, Unusable),
-            held=isinstance(finding, Obstructed),
+            held=isinstance(finding, Obstructed | Unreached),
             timed=any(
                 isinstance(f, TooSlow) or (f.status and f.status.stop is Stop.IDLE)
                 for f in findings

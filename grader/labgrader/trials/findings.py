@@ -41,5 +41,9 @@ class Review(Finding):
     """A person must decide. Say what was seen and what to look at."""
 
 
+class Unreached(Review):
+    """The dialogue could not be brought to where checks begin, so they are one case together."""
+
+
 class Skip(Finding):
     """There is nothing to judge. Say why, and name the check that shows it."""

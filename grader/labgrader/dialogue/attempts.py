@@ -1,0 +1,103 @@
+"""Trying one guess at a program's dialect, and how well the program then keeps to the rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from labgrader.dialogue.following import Course
+from labgrader.dialogue.games import Dialect, Game
+from labgrader.dialogue.gaps import gaps_in
+from labgrader.dialogue.layout import Layout
+from labgrader.dialogue.locating import locate
+from labgrader.dialogue.planning import Planner
+from labgrader.dialogue.playing import Referee
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.screen import wordings
+
+_MOVES_NEEDED = 12
+_MOST_GAMES = 4  # in one attempt
+
+
+@dataclass
+class Attempt:
+    """A few games of good moves in one dialect."""
+
+    book: Rulebook
+    dialect: Dialect
+    games: list[Game]
+    layout: Layout
+    courses: list[Course]
+
+    @cached_property
+    def _steps(self) -> int:
+        return sum(len(game.exchanges) - 1 for game in self.games)
+
+    @cached_property
+    def recurs(self) -> bool:
+        """Whether the first prompt, or the reply to the first move, is usual later.
+
+        That is so if the first prompt is for a move, and not if it is for a name.
+        """
+        later = [e for game in self.games for e in game.exchanges[1:] if e.status.waiting]
+        first = {game.exchanges[0].prompt for game in self.games}
+        if 2 * sum(exchange.prompt in first for exchange in later) >= len(later):
+            return True
+        replies = {wordings(e.text) for game in self.games for e in game.exchanges[1:2]}
+        again = {wordings(e.text) for game in self.games for e in game.exchanges[2:]}
+        return bool(self.book.hints and replies & again)
+
+    @cached_property
+    def _replies(self) -> dict[frozenset[str], set[str | None]]:
+        """By how a reply is worded, the choices that got it."""
+        found: dict[frozenset[str], set[str | None]] = {}
+        for exchange in (e for game in self.games for e in game.exchanges[1:]):
+            if len(exchange.typed) == 1:
+                choice = self.book.choice_of(exchange.move)
+                found.setdefault(wordings(exchange.text), set()).add(choice)
+        return found
+
+    @cached_property
+    def reads_values(self) -> bool:
+        readings = (r for c in self.courses for step in c.steps[1:] for r in step.readings.values())
+        return len({reading.value for reading in readings if reading.surprise}) > 1
+
+    @cached_property
+    def understood(self) -> bool:
+        """Whether there is any sign that the moves were taken for moves."""
+        lasts = (course.steps[-1] for course in self.courses if not course.steps[-1].wrong)
+        ends = any(last.exchange.leaves or last.exchange.status.exited for last in lasts)
+        return self.reads_values or ends or (self.recurs and len(self._replies) > 1)
+
+    @cached_property
+    def flawless(self) -> bool:
+        pairs = list(zip(self.games, self.courses, strict=True))
+        if any(step.wrong for course in self.courses for step in course.steps):
+            return False
+        gaps = (m for game, course in pairs for _, m in gaps_in(game, course) if m.at)
+        if any(not moment.step.edges[0].then.over for moment in gaps):
+            return False
+        return self.understood and (self.recurs or self.reads_values)
+
+    @cached_property
+    def starts_badly(self) -> bool:
+        """Whether every first move went wrong at a prompt that may have been for something else."""
+        firsts = [course.steps[1] for course in self.courses if len(course.steps) > 1]
+        return not self.recurs and all(step.wrong for step in firsts)
+
+    @cached_property
+    def score(self) -> float:
+        """For about a dozen moves."""
+        total = sum(course.score for course in self.courses)
+        total *= _MOVES_NEEDED / max(self._steps, _MOVES_NEEDED)
+        return total + min(len(self._replies), 3) + 1.5 * self.recurs + 20 * self.understood
+
+
+def attempt_with(referee: Referee, dialect: Dialect) -> Attempt:
+    book, games = referee.book, list[Game]()
+    planner, layout = Planner(book), Layout.empty(book)
+    while len(games) < _MOST_GAMES and sum(len(game.moves) for game in games) < _MOVES_NEEDED:
+        games.append(referee.play(dialect, layout, planner, len(games) + 1))
+        if games[-1].exchanges[-1].status.timed_out or dialect.misfits:
+            break
+    return Attempt(book, dialect, games, *locate(book, games))
