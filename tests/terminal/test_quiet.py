@@ -5,6 +5,7 @@ import pytest
 ECHO = "while read w; do echo $w; done"
 # The kernel then keeps from the launcher what the program waits for.
 UNTELLING = """
+#include <poll.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -68,7 +69,7 @@ def test_a_pause_before_the_end_is_noticed(quiet):
 
 @pytest.mark.parametrize(
     ("answer", "verdict"),
-    [("puts(word)", "pass"), ('puts("no")', "fail"), ("usleep(250000), puts(word)", "review")],
+    [("puts(word)", "pass"), ('puts("no")', "fail"), ("poll(0, 0, 250), puts(word)", "review")],
 )
 def test_when_proc_refuses_to_tell(check, answer, verdict):
     result = check(UNTELLING.replace("ANSWER", answer), "answers_each", language="c")

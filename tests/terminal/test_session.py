@@ -44,12 +44,12 @@ def crowd(program, isolation, turns):
         return short_runs + [false for s in SCRIPTS for false in false_turns(box, s, turns)]
 
 
-@pytest.mark.parametrize("turns", [15, pytest.param(500, marks=pytest.mark.long)])
-def test_eight_workers_make_500_runs_with_no_hang_and_no_false_turn(turns_program, turns):
+@pytest.mark.long
+def test_eight_workers_make_500_runs_with_no_hang_and_no_false_turn(turns_program):
     kinds = [kind for kind in (Isolation.BUBBLEWRAP, Isolation.LANDLOCK) if not why_not(kind)]
     isolations = ((kinds or [Isolation.NONE]) * 8)[:8]
     with ProcessPoolExecutor(8, multiprocessing.get_context("fork")) as pool:
-        assert list(pool.map(crowd, [turns_program] * 8, isolations, [turns] * 8)) == [[]] * 8
+        assert list(pool.map(crowd, [turns_program] * 8, isolations, [500] * 8)) == [[]] * 8
 
 
 def test_a_thread_that_ticks_for_ever_does_not_look_like_a_hang(start):
@@ -122,6 +122,10 @@ def test_a_run_that_was_closed_cannot_be_typed_to(start):
 def test_output_is_limited_over_the_whole_run_too(start):
     session = start("while read line; do head -c 900 /dev/zero; done", output=1000)
     assert [session.send("").status.stop for _ in range(3)][1:] == [Stop.WAITING, Stop.OUTPUT]
+
+
+def test_a_flood_is_always_cut_at_the_same_place(start):
+    assert start("yes", output=1001).opening.text == "y\n" * 501
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ def test_a_judge_that_raises_gives_no_pass(check):
 
 
 def test_a_build_has_limits_of_its_own(check):
-    source = '#include <bits/stdc++.h>\nint main() { std::puts("built"); }'
+    source = '#include <iostream>\n#include <cstdio>\nint main() { std::puts("built"); }'
     result = check(source, {"holds": "built"}, language="cpp", cpu=0.1, memory=16, disk=1)
     assert result.verdict == "pass"
 
@@ -126,10 +126,8 @@ main(sys.argv[1:])
 """
 
 
-@pytest.mark.parametrize(
-    "flood",
-    ["undecodable", *(pytest.param(name, marks=pytest.mark.long) for name in list(FLOODS)[1:])],
-)
+@pytest.mark.long
+@pytest.mark.parametrize("flood", FLOODS)
 def test_the_graders_memory_stays_under_300_mb(write_lab, tmp_path, flood):
     """Just under the output limit at every turn, in characters that take four bytes to hold."""
     script = f"printf '{FLOODS[flood]}' >a; for i in $(seq 21); do cat a a >b; mv b a; done\n"

@@ -15,7 +15,7 @@ import click
 from labgrader.errors import GraderError
 from labgrader.grading.grader import Grader
 from labgrader.grading.lab import Lab, load_lab
-from labgrader.grading.proof import After, Proof, never_started
+from labgrader.grading.proof import After, Proof, bare_task, never_started
 from labgrader.grading.runner import Conditions
 from labgrader.kit.tools import helpers_of, install_command
 from labgrader.languages import language_named, language_names
@@ -117,7 +117,7 @@ class _Survey:
             if lab and name in lab.spec.languages:
                 self.languages[name] = self._try_own_language(lab, task, language)
             else:
-                limited = lab.tasks[task] if lab else Task.model_construct()
+                limited = lab.tasks[task] if lab else bare_task(name)
                 proof = Proof(name, language, limited, self._isolation, (), self._store)
                 proof.by_known_good(After.RUN if name in self.languages else After.FAILED_BUILD)
                 if name not in self.languages:

@@ -102,7 +102,7 @@ class Proof:
             return
         ((main, source),) = _known_good()[self.name].items()
         limits = type(own)(memory=own.memory, processes=own.processes)
-        task = Task.model_construct(source=(main,), checks={}, limits=limits)
+        task = bare_task(self.name, main).model_copy(update={"limits": limits})
         what = f"a small {self.name} program that is known to be right"
         with self._sound_build(Bundle(main, {main: source.encode()}), task, after, what) as program:
             output = run(program.context.sandbox, program.launch(), b"21\n")
@@ -188,6 +188,11 @@ class Proof:
             f"This machine cannot run {self.name}, so nothing is judged: {what}. "
             f"{clip(' '.join(said.split()), 500)} {remedy}".replace("  ", " ")
         )
+
+
+def bare_task(language: str, source: str = "") -> Task:
+    """A task with no files and no checks, and the usual limits."""
+    return Task.model_construct(languages=(language,), source=(source,), checks={})
 
 
 def never_started(status: Status) -> bool:

@@ -128,6 +128,7 @@ class Process:
                 raise GraderError("The sandbox stopped answering.")
             reply = sandbox.receive() if replied or sandbox.control.fileno() in ready else None
             while size <= allowed and (chunk := self._read()):
+                chunk = chunk[: allowed + 1 - size]  # so that a flood is cut at the same place
                 size, tail = size + len(chunk), (tail + chunk[-_TAIL:])[-_TAIL:]
                 self._heard = time.monotonic()
                 yield chunk

@@ -53,7 +53,7 @@ def _share_without_dev_shm(folder: str) -> None:
         return lock_type._rebuild(ctypes.addressof(memory), kind, most, None)
 
     vars(new_lock).update(SEM_VALUE_MAX=lock_type.SEM_VALUE_MAX, _rebuild=lock_type._rebuild)
-    native.SemLock = new_lock
-    named.shm_open = lambda name, flags, mode=0o777: os.open(folder + name, flags, mode)
-    named.shm_unlink = lambda name: os.unlink(folder + name)
+    vars(native)["SemLock"] = new_lock
+    vars(named)["shm_open"] = lambda name, flags, mode=0o777: os.open(folder + name, flags, mode)
+    vars(named)["shm_unlink"] = lambda name: os.unlink(folder + name)
     heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
