@@ -3,6 +3,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 from .course import grade, hand_in, write
 from .made_up import run, table
 
@@ -16,6 +18,7 @@ def commands(page):
     return [words[1:] for words in lines if words[0] == "labgrader"]
 
 
+@pytest.mark.long
 def test_the_commands_of_the_readme_and_the_assistants_page_work(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for folder in ("my-solution", "class/group-07"):

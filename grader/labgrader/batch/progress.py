@@ -18,7 +18,7 @@ _BETWEEN_FRAMES = 0.1  # seconds
 _BETWEEN_LINES = 30
 
 
-class Progress:
+class RunProgress:
     """It draws only when it is called: a drawing thread would make it unsafe to fork."""
 
     def __init__(self, total: int) -> None:
@@ -26,7 +26,7 @@ class Progress:
         self._bar: Bar | None = None
         self._began = self._shown = time.monotonic()
 
-    def __enter__(self) -> Progress:
+    def __enter__(self) -> RunProgress:
         self._began = self._shown = time.monotonic()
         if sys.stderr.isatty():
             self._bar = _started_bar(self.total)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from labgrader.batch.progress import Progress
+from labgrader.batch.progress import RunProgress
 from labgrader.grading.grader import Graded, Grader
 from labgrader.grading.handin import read_hand_in
 from labgrader.grading.lab import Lab
@@ -56,7 +56,7 @@ def grade_all(
     submissions: Sequence[Submission],
     workers: Workers,
     save: Callable[[Result], None],
-    progress: Progress,
+    progress: RunProgress,
 ) -> None:
     """First side by side; then, alone, what timed out or was lost. Each is saved exactly once."""
     lost_once: set[str] = set()

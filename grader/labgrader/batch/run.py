@@ -15,7 +15,7 @@ from labgrader.batch.gathering import Gathered, Gatherer
 from labgrader.batch.machine import class_isolation, shares_process_limit, usable_cores
 from labgrader.batch.output import OutputFolder
 from labgrader.batch.pool import Pool
-from labgrader.batch.progress import Progress
+from labgrader.batch.progress import RunProgress
 from labgrader.batch.rounds import Assignment, Workers
 from labgrader.batch.saving import Saver
 from labgrader.errors import InputError
@@ -100,7 +100,7 @@ class ClassGrader:
     def _run(self, gatherer: Gatherer, gathered: Gathered, whole: bool) -> Finished:
         folder, lab_digest, began = self._folder, self._lab_digest(), time.time()
         run = self._planned(gathered, lab_digest, whole)
-        progress = Progress(sum(map(len, gathered.hand_ins.values())))
+        progress = RunProgress(sum(map(len, gathered.hand_ins.values())))
         publisher = Publisher(folder, self._resources.jobs or usable_cores())
         with self._workers(progress) as workers:
             if self._before and (lost := publisher.note_grades()):
@@ -193,7 +193,7 @@ class ClassGrader:
         graded = ", ".join(self._tasks)
         return [f"The scores cover only {graded}, and not {others}."] if others else []
 
-    def _workers(self, progress: Progress) -> AbstractContextManager[Workers]:
+    def _workers(self, progress: RunProgress) -> AbstractContextManager[Workers]:
         assignment, resources, store = (
             self._assignment,
             self._resources,

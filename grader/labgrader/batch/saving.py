@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from labgrader.batch.progress import Progress
+from labgrader.batch.progress import RunProgress
 from labgrader.batch.rounds import Assignment, Workers, grade_all
 from labgrader.gradebook import ClassFolder, attempts, recording
 from labgrader.gradebook.added import added_folders
@@ -29,7 +29,7 @@ class Saver:
         self._results: dict[str, dict[int, Result]] = {}
         self._outdated: list[Submission] = []
 
-    def grade(self, assignment: Assignment, workers: Workers, progress: Progress) -> None:
+    def grade(self, assignment: Assignment, workers: Workers, progress: RunProgress) -> None:
         jobs = [
             self._job(submission, name, number)
             for name, own in self._hand_ins.items()

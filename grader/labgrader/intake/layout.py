@@ -30,14 +30,14 @@ _OUR_OWN = "expected.yaml"  # a sample class's verdicts, for `verify`
 
 
 @dataclass
-class Layout:
+class ClassLayout:
     kind: ClassKind = "folder"
     hand_ins: list[DownloadEntry] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     folder: Path | None = None  # where the entries lie, unless they are in an archive
 
 
-def read_layout(source: Path, options: ClassOptions, people: People) -> Layout:
+def read_layout(source: Path, options: ClassOptions, people: People) -> ClassLayout:
     scratch = Scratch(options.scratch)
     atexit.register(_close_in, os.getpid(), scratch)
     reader = _Reader(source, options, people, scratch)
@@ -63,7 +63,7 @@ class _Reader:
     people: People
     scratch: Scratch
 
-    def unwrapped(self, folder: Folder, path: Path | None, wrappers: int = 0) -> Layout:
+    def unwrapped(self, folder: Folder, path: Path | None, wrappers: int = 0) -> ClassLayout:
         """The class in this folder, or in the one folder or archive that it holds."""
         layout = self._layout(folder, path)
         if layout.kind != "folder" or len(layout.hand_ins) != 1 or wrappers == _MOST_WRAPPERS:
@@ -89,18 +89,18 @@ class _Reader:
         inner.notices[:0] = [*layout.notices, f"Took the class from {name}."]
         return inner
 
-    def _is_class(self, node: Node, layout: Layout) -> bool:
+    def _is_class(self, node: Node, layout: ClassLayout) -> bool:
         """Zipping a class folder wraps it. One student's work has the lab's names at its top."""
         if not isinstance(node, Folder) or not layout.hand_ins or ".git" in node.entries():
             return False
         own = {"src", *(base(each).lower().partition(".")[0] for each in self.options.expected)}
         return not any(each.name.lower().partition(".")[0] in own for each in layout.hand_ins)
 
-    def _layout(self, folder: Folder, path: Path | None) -> Layout:
+    def _layout(self, folder: Folder, path: Path | None) -> ClassLayout:
         everything = folder.entries()
         if is_bare(everything):
             raise InputError(f"{self.source}: this is one git repository, not a class of them")
-        layout = Layout(folder=path)
+        layout = ClassLayout(folder=path)
         hidden = [name for name in everything if is_clutter(name) or name.startswith(".")]
         entries = {name: node for name, node in everything.items() if name not in hidden}
         entries.pop(_OUR_OWN, None)
