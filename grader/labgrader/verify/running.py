@@ -11,7 +11,7 @@ from pathlib import Path
 
 from labgrader.batch.machine import shares_process_limit, usable_cores
 from labgrader.batch.pool import Pool
-from labgrader.batch.progress import Progress
+from labgrader.batch.progress import RunProgress
 from labgrader.batch.rounds import Assignment, Lost
 from labgrader.errors import GraderError
 from labgrader.grading.grader import Graded, Grader
@@ -102,7 +102,10 @@ class Verifier:
     def run(self, jobs: Sequence[VerifyJob]) -> list[VerifyResult]:
         """Each job's result. They run side by side; then, alone, what timed out or was lost."""
         finished: dict[int, VerifyResult] = {}
-        with _Pool(self.lab, self.conditions, self._jobs) as pool, Progress(len(jobs)) as progress:
+        with (
+            _Pool(self.lab, self.conditions, self._jobs) as pool,
+            RunProgress(len(jobs)) as progress,
+        ):
             for alone in (self._jobs == 1, True):
                 for answer in pool.grade([job for job in jobs if id(job) not in finished], alone):
                     job, done = answer or (None, None)
