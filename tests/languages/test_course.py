@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from labgrader.languages.python import packages
+from labgrader.languages.python.language import Python
 
 READ = "a, b = int(input()), int(input())\n"
 C_MAIN = """#include <stdio.h>
@@ -143,3 +144,14 @@ def test_so_is_a_window_in_a_call(handed_in):
     files = {"a.py": "def f():\n    import tkinter\n    tkinter.Tk()"}
     checks = "calls: {call: f(), expect: {returns: 1}}"
     assert handed_in("python", "a.py", files, checks=checks).verdicts == "review"
+
+
+def test_a_class_asks_the_model_solution_once(handed_in, monkeypatch):
+    built, build = [], Python.build
+    monkeypatch.setattr(Python, "build", lambda *given: built.append(given[1]) or build(*given))
+    lab, store = {"reference/a.py": f"{READ}print(a + b)  # the model"}, {}
+    checks = "same: {expect: {as_model: {send: ['{n}', '{n}'], inputs: {n: 1..9}}}}"
+    for answer in ("b + a", "sum([a, b])"):
+        files = {"a.py": f"{READ}print({answer})"}
+        assert handed_in("python", "a.py", files, "", checks, lab, store=store).verdicts == "pass"
+    assert sum(b"the model" in context.bundle.files["a.py"] for context in built) == 1

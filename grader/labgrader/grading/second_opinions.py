@@ -41,7 +41,9 @@ class SecondOpinions:
             return fail
         if fail.status and fail.status.stop is Stop.CRASHED and not evidence.location:
             evidence = fail.evidence = program.explain(evidence)
-        is_suspect = (fail.status and fail.status.broke) or program.may_be_undefined(evidence)
+        # Endless output is nearly always a failed read, which needs no undefined behaviour.
+        has_broken = fail.status and fail.status.broke and fail.status.stop is not Stop.OUTPUT
+        is_suspect = has_broken or program.may_be_undefined(evidence)
         if is_suspect and evidence.mode == "terminal" and self._unoptimised:
             plain, warnings = self._unoptimised
             if passes(plain):

@@ -100,7 +100,7 @@ int main() { int a, b; scanf("%d %d", &a, &b); clear(); printf("%d\\n", a + b + 
         ("{ int i = 0, sum; sum += i; }", True),
         ("{ Node *next; next->go(); }", True),
         ("{ int n; do { if (ok) n = stoi(s); } while (!ok); }", False),
-        ("{ int a, b; cin >> a >> b; }", False),
+        ('{ int a, b; cout << "a and b"; cin >> a >> b; }', False),
         ('{ int n; while (scanf("%d", &n)) go(n); }', False),
         ("{ int i; i = 0; go(i); }", False),
     ],

@@ -23,7 +23,7 @@ from labgrader.languages.cpp.linking import Linker, NotLinked, evidence_in
 from labgrader.languages.cpp.remedies import Recipe
 from labgrader.languages.cpp.sources import BuildSources, source_path
 from labgrader.results import Evidence
-from labgrader.sandbox import Limits
+from labgrader.sandbox import Limits, Stop
 from labgrader.store import digest
 from labgrader.terminal import Session
 from labgrader.text import clip, decode
@@ -182,15 +182,21 @@ class CppProgram(Program):
     def _warnings(self) -> str:
         return undefined.risky_warnings(self._linker.messages)
 
+    @cached_property
+    def _may_read_unset(self) -> bool:
+        return undefined.may_read_unset(self._code)
+
     def may_be_undefined(self, evidence: Evidence) -> bool:
         if evidence.mode != "terminal" or self.cannot_start:
             return False
-        if self._warnings or undefined.may_read_unset(self._code):
+        if self._warnings or self._may_read_unset:
             return True
         self.stop()
         filled = CppProgram(self._linker, self._product, undefined.OTHER_MEMORY)
         turns = tuple(filled.replay(evidence))
         filled.stop()
+        if filled.session and filled.session.status.stop is Stop.OUTPUT:  # cut off anywhere
+            return turns[:-1] != evidence.turns[:-1]
         return turns != evidence.turns
 
     def unoptimised(self) -> tuple[Program, str] | None:
