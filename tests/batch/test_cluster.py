@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import labgrader
-from labgrader.batch import workers
+from labgrader.batch import dask_workers as workers
 from labgrader.batch.packing import pack
 from labgrader.batch.remote import WorkerOrders
 from labgrader.errors import GraderError, InputError
