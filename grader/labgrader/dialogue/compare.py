@@ -15,6 +15,9 @@ from labgrader.results import Evidence
 from labgrader.sandbox import Status
 from labgrader.terminal import Session
 
+# What a lab's code may use, through `labgrader.api`.
+__all__ = ["place_of_question", "refusal_by_prompts", "starting_over", "with_first"]
+
 T = TypeVar("T")
 
 

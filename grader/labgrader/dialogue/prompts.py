@@ -5,6 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+# What a lab's code may use, through `labgrader.api`.
+__all__ = [
+    "NO",
+    "YES",
+    "answers",
+    "ending",
+    "is_pause",
+    "last_line",
+    "last_words",
+    "mentions",
+    "offered",
+    "offers_opposites",
+    "offers_yes_and_no",
+]
+
 # A word comes after its initial, since a program that reads one character would spill the rest.
 YES = ("y", "yes", "j", "ja", "1", "Y", "YES", "Yes", "J", "JA", "Ja", "t", "true")
 NO = ("n", "no", "nej", "0", "N", "NO", "No", "NEJ", "Nej", "2", "f", "false")
