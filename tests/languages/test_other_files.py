@@ -91,6 +91,7 @@ def test_a_near_name_costs_nothing_but_no_attempt_fails(handed_in, files, verdic
         ("python", "add.py", {"add.py": RIGHT, "add (2).py": WRONG}, "review"),
         ("python", "add.py", {"add.py": RIGHT, "add_v2.py": RIGHT + "pass"}, "pass"),
         ("python", "add.py", {"add.py": RIGHT, "add_old.py": WRONG}, "pass"),
+        ("python", "add.py", {"add.py": RIGHT, "add.ipynb": notebook("x = 1")}, "pass"),
         ("python", "add.py", {"add.py": "pass", "add.ipynb": notebook(RIGHT)}, "review"),
         ("python", "'*.py'", {"add.py": WRONG, "add-1.py": RIGHT}, "review"),
         ("python", "'*.py'", {"util.py": "", "work.ipynb": notebook(RIGHT)}, "review"),
@@ -104,6 +105,11 @@ def test_both_versions_of_a_file_are_named(handed_in, language, source, files, v
     graded = handed_in(language, source, files)
     assert graded.verdicts == verdict
     assert all(name in str(graded.check) for name in list(files)[-2:])
+
+
+def test_a_helper_is_no_version_whatever_its_name(handed_in):
+    graded = handed_in("python", "add.py", {"add.py": "import add_v2", "add_v2.py": RIGHT})
+    assert (graded.verdicts, graded.check.notes) == ("pass", ())
 
 
 def test_the_student_chooses_the_language(handed_in):

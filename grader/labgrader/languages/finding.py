@@ -109,7 +109,7 @@ class _Source:
             other: path
             for path in first.files
             for other in names.versions_of(path, tree.paths())
-            if self._is_version(tree, other, path, foreign)
+            if not _is_named_in(first, other) and self._is_version(tree, other, path, foreign)
         }
         later = {path: other for other, path in versions.items() if names.is_later(other, path)}
         # A test may use another task's code, though the student's own does not.
@@ -119,12 +119,15 @@ class _Source:
         completed = [self._completed(tree, bundle, left) for bundle in bundles]
         completed[0] = replace(completed[0], identity=self._identity(found))
         rivals: dict[str, Bundle] = {}
-        with contextlib.suppress(Unreadable):
+        with contextlib.suppress(Refused):
             for name, view, bundle in self._later(tree, first, later):
                 rivals[name] = self._completed(view, bundle, left - set(bundle.files))
         unread: dict[str, Bundle] = {}
+        copies = [
+            p for p in self._readings if versions.get(p) == first.main and p not in later.values()
+        ]
         with contextlib.suppress(Refused):
-            for path in self._unread(first, {*versions, *foreign})[:1]:
+            for path in (*copies, *self._unread(first, {*versions, *foreign}))[:1]:
                 bundle = self._wanted.language_of(path).gather(tree, path)
                 unread[self._readings.get(path, path)] = self._completed(tree, bundle, left)
         notes = [f"{self._readings[p]} was read as {p}." for p in kept if p in self._readings]
@@ -175,7 +178,7 @@ class _Source:
         language = self._wanted.language_of(path)
         try:
             return bare_code(tree, other, language) != bare_code(tree, path, language)
-        except Unreadable:
+        except Refused:
             return True
 
     def _later(
@@ -212,3 +215,11 @@ class _Source:
         paths = language.identifying(tree, self._task, Bundle(found.best_named, first.files))
         files = {path: tree.read(path) for path in paths if path not in self._readings}
         return Bundle(paths[0], {**files, **answer_files(tree)}).code_sha256
+
+
+def _is_named_in(bundle: Bundle, path: str) -> bool:
+    """Whether the rest of the code names a file, which is then a helper whatever it is called."""
+    name = re.compile(rf"\b{re.escape(base_name(path).rpartition('.')[0])}\b")
+    return path in bundle.files and any(
+        name.search(bundle.text(p)) for p in bundle.files if p != path
+    )

@@ -17,11 +17,12 @@ NEAR = 0.75  # the least `resemblance` of a name that was meant to be the task's
 
 # What browsers, course sites and students add to the name of a later version.
 _LATER = (
-    r"-\d{1,2}|[-_ .]*(?:\(\d{1,2}\)|\(also\)|v(?:er|ersion)?[-_ ]?\d+"
+    r"-\d{1,2}|[-_ .]*(?:\(\d{1,2}\)|v(?:er|ersion)?[-_ ]?\d+"
     r"|final|new|ny|fix(?:ed)?|updated?|done|klar|latest|resubmi(?:t|tted|ssion))"
 )
 _EARLIER = (
-    r"[-_ .]*(?:\d{1,2}|old\d*|gammal|backup|bak|orig(?:inal)?|copy(?: \d+)?|kopia(?: \d+)?|draft)"
+    r"[-_ .]*(?:\d{1,2}|old\d*|gammal|backup"
+    r"|bak|orig(?:inal)?|copy(?: \d+)?|kopia(?: \d+)?|draft|\(also\))"
 )
 _VERSION = re.compile(
     rf"(?P<later>(?:{_LATER}){{1,3}}\d?)|(?:{_EARLIER}|{_LATER}){{1,3}}", re.IGNORECASE
