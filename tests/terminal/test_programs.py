@@ -62,7 +62,8 @@ def add(count, queue):
 if __name__ == "__main__":
     print(getpass.getuser(), os.getlogin(), pwd.getpwuid(os.getuid()).pw_name)
     (pathlib.Path.home() / "saved").write_text("")
-    with mp.Pool(2) as pool, concurrent.futures.ProcessPoolExecutor(2) as executor:
+    spawning = mp.get_context("spawn")
+    with spawning.Pool(2) as pool, concurrent.futures.ProcessPoolExecutor(2) as executor:
         print(pool.map(abs, [-1, int(input())]), executor.submit(abs, -3).result())
     count, queue = mp.Value("i", 0), mp.Queue()
     mp.Process(target=add, args=(count, queue)).start()
@@ -212,6 +213,15 @@ def test_polling_for_a_key_is_waiting_in_c(build):
     }"""
     session = build("c", source).start()
     assert [session.send(word).text for word in "abcd"] == ["a\n", "b\n", "c\n", "d\n"]
+
+
+def test_a_timer_that_is_about_to_print_belongs_to_the_turn(build):
+    source = (
+        "from threading import Timer\n"
+        "Timer(60, print).start(); Timer(0.2, print, ['soon']).start(); input()"
+    )
+    opening = build("python", source).start().opening
+    assert (opening.text, opening.status.stop) == ("soon\n", Stop.WAITING)
 
 
 def test_a_thread_that_ticks_neither_spins_nor_ends_a_turn_early(build):

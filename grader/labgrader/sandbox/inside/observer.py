@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import select
 import struct
+import time
 
 from . import descendants, macos
 from .descendants import HAS_PROC, Thread, read
@@ -27,6 +28,7 @@ _CALLS = {
         **dict.fromkeys((7, 271), "poll"),
         **dict.fromkeys((232, 281, 441), "epoll"),
         **dict.fromkeys((35, 230), "sleep"),
+        202: "futex",
     },
     "aarch64": {
         **dict.fromkeys((63, 65, 76), "read"),
@@ -34,8 +36,10 @@ _CALLS = {
         73: "poll",
         **dict.fromkeys((22, 441), "epoll"),
         **dict.fromkeys((101, 115), "sleep"),
+        98: "futex",
     },
 }.get(os.uname().machine, {})
+_BY_WALL_CLOCK = 256  # FUTEX_CLOCK_REALTIME
 _CONTROLLING_TERMINAL = os.makedev(5, 0)
 
 
@@ -108,6 +112,7 @@ class Observer:
                 call = _CALLS.get(int(words[0]))
                 awaited = _awaited(task, call, int(words[1], 16), int(words[2], 16))
                 reads |= any(os.stat(f"{task}/fd/{fd}").st_rdev in self._devices for fd in awaited)
+                timed |= call == "futex" and _is_timer(task, int(words[2], 16), int(words[4], 16))
             except (PermissionError, FileNotFoundError):
                 return ASLEEP
             timed |= call in ("sleep", "select", "poll") and not awaited
@@ -131,6 +136,18 @@ def _sleeps(seen: list[Thread]) -> dict[Thread, tuple[bytes, bytes]] | None:
             return None
         found[pid, tid] = status[at : at + 1], status[status.find(b"\nvoluntary_ctxt_switches") :]
     return found
+
+
+def _is_timer(task: str, operation: int, deadline_at: int) -> bool:
+    """Whether a Python thread's wait for a lock ends within a second, as a `Timer`'s does.
+
+    Other runtimes, such as Java's, have threads of their own that always wait so.
+    """
+    if not deadline_at or not read(f"{task}/comm").startswith(b"python"):
+        return False
+    seconds, nanoseconds = struct.unpack("qq", read(f"{task}/mem", 16, deadline_at))
+    now = time.time() if operation & _BY_WALL_CLOCK else time.monotonic()
+    return bool(seconds + nanoseconds / 1e9 - now < 1)
 
 
 def _awaited(task: str, call: str | None, first: int, second: int) -> list[int]:

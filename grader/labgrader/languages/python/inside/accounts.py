@@ -6,8 +6,14 @@ import os
 import pwd
 import sys
 
+TYPE_CHECKING = False  # importing typing would slow every start
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+
 _real_getpwuid = pwd.getpwuid
 _USERS_OF_SHM = ("synchronize", "sharedctypes", "shared_memory")
+_STARTS_WITHOUT_FORK = ("popen_spawn_posix", "popen_forkserver")
 _SEMAPHORE_BYTES = 64  # a sem_t takes 32
 
 
@@ -27,14 +33,22 @@ def _getpwuid(uid: int) -> pwd.struct_passwd:
 
 
 class _OnImport:
-    """Finds no module. It waits until the program needs /dev/shm, since few do."""
+    """Waits until the program needs /dev/shm, since few do."""
 
     done = False
 
-    def find_spec(self, name: str, *_: object) -> None:
-        if not self.done and name.removeprefix("multiprocessing.") in _USERS_OF_SHM:
+    def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
+        package, _dot, module = name.partition(".")
+        if package != "multiprocessing" or not path:
+            return None
+        if module in _USERS_OF_SHM and not self.done:
             self.done = True
             _share_without_dev_shm(os.environ["LABGRADER_SHM"])
+        if module in _STARTS_WITHOUT_FORK:  # only a fork inherits our semaphores
+            from importlib.util import spec_from_file_location
+
+            return spec_from_file_location(name, f"{path[0]}/popen_fork.py")
+        return None
 
 
 def _share_without_dev_shm(folder: str) -> None:
