@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from labgrader.errors import GraderError
+from labgrader.languages.calls.callgrind import Cost
 from labgrader.languages.calls.script import USUAL_SIZE, is_sized
 from labgrader.languages.python.files import takes_every_file
 from labgrader.languages.python.interpreter import Call, Interpreter
@@ -72,14 +73,21 @@ def called(trial: Trial) -> tuple[Call, Evidence]:
     return call, python.evidence()
 
 
-def counted_call(trial: Trial, size: int, codes: list[str], most_lines: int) -> tuple[int, int]:
+def counted_call(trial: Trial, size: int, codes: list[str], most_lines: int) -> Cost | None:
     """The steps that the last of the codes takes with this `n`, and those that lead up to it.
 
     Where `most_lines` is reached, the count so far is given; 0 if the last was not reached.
+    None if it is only the counting that makes them too slow.
     """
     python = _load(trial)
     reply = python.ask("count", [f"n = {size}", *codes], most_lines)
     steps: list[int] = reply.value if isinstance(reply.value, list) else []
+    if python.stopped and python.stopped.timed_out:
+        python = _load(trial)
+        for code in (f"n = {size}", *codes):
+            if (call := python.call(code)).trouble:
+                raise trouble_of(python, call)
+        return None
     if reply.raised or python.stopped:
         reached = codes[: max(len(steps), 1)] if reply.raised else codes
         python.turns += [Turn(sent=code) for code in (f"n = {size}", *reached)]
@@ -88,7 +96,7 @@ def counted_call(trial: Trial, size: int, codes: list[str], most_lines: int) -> 
         if call.raised and not place:
             _blame_caller(trial, python, call)
         raise trouble_of(python, call, python.evidence().model_copy(update={"location": place}))
-    return (steps[-1], sum(steps[:-1])) if len(steps) > len(codes) else (0, sum(steps))
+    return Cost(steps[-1], sum(steps[:-1])) if len(steps) > len(codes) else Cost(0, sum(steps))
 
 
 def _begin(trial: Trial) -> _Calls:

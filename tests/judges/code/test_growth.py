@@ -101,6 +101,12 @@ def test_python_counts_what_built_ins_go_through(grade):
     assert others == {}
 
 
+def test_the_time_that_counting_takes_is_not_the_students(grade):
+    source = "def total(n): return sum(i + 1 + i * 2 + i * 3 + abs(i) for i in range(n))"
+    checks = "c: {call: total(n), expect: {grows: n}}"
+    assert grade(checks, {"lab.py": source}, "limits: {cpu: 0.1}").others == {}
+
+
 @pytest.mark.long
 def test_python_recursion(grade):
     checks = """

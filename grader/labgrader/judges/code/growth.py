@@ -74,7 +74,7 @@ def _in_python(trial: Trial, bound: Bound, number: int) -> _Counts:
 
     def count(size: int) -> Cost | None:
         try:
-            return Cost(*counted_call(trial, size, codes, 4 * _PYTHON_STEPS))
+            return counted_call(trial, size, codes, 4 * _PYTHON_STEPS)
         except Fail as trouble:
             counts.trouble = trouble
             return None
@@ -134,7 +134,7 @@ def _last_doubling(counts: _Counts) -> str:
 def _raise_trouble(trial: Trial, counts: _Counts, evidence: Evidence) -> None:
     """Raise what came of a size for which the call did not finish, unless that is no fault."""
     size, trouble = counts.stopped_at, counts.trouble
-    if size is None:
+    if size is None or (trouble is None and len(counts.costs) >= _ENOUGH_SIZES):
         return
     if trouble is None:
         raise Review(
