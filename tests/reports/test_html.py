@@ -196,7 +196,7 @@ def test_a_swapped_wording_stands_out(page, sixty):
     first = page.locator(".kinds .card", has=page.locator("h3", has_text="too low")).locator(
         ".cause"
     )
-    expect(first.first).to_contain_text("Lower! usually “too high”")
+    expect(first.first).to_contain_text("Lower! others mean “too high”")
     assert first.first.locator("a").all_text_contents() == ["s7"]
 
 

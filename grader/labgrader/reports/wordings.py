@@ -12,7 +12,7 @@ from labgrader.reports.overview import Row
 class Wording:
     text: str
     submissions: tuple[str, ...]
-    usually: str  # the other kind of reply that more of the class uses these words for, if any
+    rival: str  # another kind of reply that as many others, or more, use these words for
 
 
 def wordings_by_kind(rows: Iterable[Row]) -> dict[str, dict[str, list[Wording]]]:
@@ -23,11 +23,10 @@ def wordings_by_kind(rows: Iterable[Row]) -> dict[str, dict[str, list[Wording]]]
             uses.setdefault((task, text), {}).setdefault(kind, []).append(row.name)
     found: dict[str, dict[str, list[Wording]]] = {}
     for (task, text), kinds in uses.items():
-        usual = max(kinds, key=lambda kind: len(kinds[kind]))
         for kind, names in kinds.items():
-            usually = usual if len(kinds[usual]) > len(names) else ""
-            wording = Wording(text, tuple(names), usually)
+            rivals = (k for k, its in kinds.items() if len(its) >= len(names) and its != names)
+            wording = Wording(text, tuple(names), next(rivals, ""))
             found.setdefault(task, {}).setdefault(kind, []).append(wording)
     for wordings in (each for by_kind in found.values() for each in by_kind.values()):
-        wordings.sort(key=lambda each: (not each.usually, -len(each.submissions), each.text))
+        wordings.sort(key=lambda each: (not each.rival, -len(each.submissions), each.text))
     return found
