@@ -22,7 +22,7 @@ Made = tuple[dict[str, Any], dict[str, Any]] | None  # a task, and a check for i
 
 
 class _Test(BaseModel):
-    name: str = ""
+    name: str | None = None
     setup: str | None = None
     run: str
     input: str | None = None
@@ -46,7 +46,7 @@ def from_classroom(path: Path, hints: Hints) -> Draft:
         if task is None:
             by_hand.append(check)
             draft.notes.append(
-                f"`{test.run}` ({test.name}) is not understood, so it is marked by hand."
+                f"`{test.run}` ({check['title']}) is not understood, so it is marked by hand."
             )
         else:
             task["checks"][name_for(check["title"], task["checks"])] = check
@@ -103,7 +103,7 @@ def _case_check(draft: Draft, project: Project, test: _Test, hints: Hints) -> Ma
         return None
     task = task_of(draft, source, language)
     draft.code |= {n: project.read(n) for n in project.files if PurePosixPath(n).name == source}
-    case = f"cases/{name_for(test.name, [PurePosixPath(name).stem for name in draft.files])}"
+    case = f"cases/{name_for(test.name or '', [PurePosixPath(name).stem for name in draft.files])}"
     draft.files |= {f"{case}.in": given, f"{case}.ans": (test.output or "").encode()}
     check = {"cases": f"{case}.in", "compare": test.comparison or "included"}
     args = command.arguments(source)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -41,7 +42,8 @@ class Draft:
 
 def name_for(text: str, taken: Collection[str] = ()) -> str:
     """A name for a task or a check, made of `text` and unlike those that are taken."""
-    name = "-".join(re.findall(r"[^\W_]+", text.lower()))[:60].strip("-") or "test"
+    plain = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
+    name = "-".join(re.findall(r"[a-z0-9]+", plain))[:60].strip("-") or "test"
     numbered = (f"{name}-{number}" for number in range(2, len(taken) + 3))
     return next(each for each in (name, *numbered) if each not in taken)
 
