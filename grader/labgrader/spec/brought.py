@@ -87,9 +87,9 @@ def spell_out_tests(root: MapNode, problems: Problems) -> None:
             use.text = _public_text(use, [u for u in uses if u.path == use.path], problems)
         students = [str(name) for name in listed_nodes(use.task.get("source"))]
         provided = [p for p in listed_nodes(use.task.get("provided")) if isinstance(p, Path)]
-        found = folders[use.root].companions(use.path, use.text, students)
-        own = (path for path in found if not any(map(path.is_relative_to, provided)))
-        use.companions = {path: found[path] for path in own}
+        named = folders[use.root].companions(use.path, use.text, students)
+        own = (path for path in named if not any(map(path.is_relative_to, provided)))
+        use.companions = {path: named[path] for path in own}
     secret |= {p for use in uses if use.hidden for p, in_full in use.companions.items() if in_full}
     for use in uses:
         _fill_in(use, use.text != texts[use.path], set() if use.hidden else secret, problems)

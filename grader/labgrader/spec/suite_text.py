@@ -137,11 +137,10 @@ def _python_spans(text: str) -> list[Span]:
 def _code_only(text: str, language: str) -> str:
     """The text with spaces in place of its comments, strings and preprocessor lines."""
     from pygments.lexers import get_lexer_by_name
-    from pygments.token import Token
 
     tokens = get_lexer_by_name(language).get_tokens_unprocessed(text)
     return "".join(
-        re.sub(".", " ", token) if kind in Token.Comment or kind in Token.String else token
+        re.sub(".", " ", token) if ("Comment" in kind[:1] or "String" in kind[:2]) else token
         for _, kind, token in tokens
     )
 
