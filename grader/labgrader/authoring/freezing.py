@@ -45,7 +45,7 @@ def _answers(grader: Grader, task: str, checks: Collection[str]) -> Answers:
         for check in (*checks, *bringing):
             _require_pass(f"{task}/{check}", outcomes[check])
     with CheckRunner(grader.lab, task, source, grader.conditions) as as_in_a_kit:
-        as_in_a_kit.model_answers = dict(answers)
+        as_in_a_kit.model_answers.update(answers)
         for check in checks:
             if as_in_a_kit.run(check).verdict is Verdict.ERROR:
                 raise InputError(
