@@ -59,7 +59,7 @@ def test_only_the_named_checks_are_frozen():
 
 @pytest.mark.parametrize(
     ("content", "said"),
-    [('{"format": 2}', "needs a newer"), ("{", "not valid JSON"), ("[]", "get the lab's kit")],
+    [('{"format": 2}', "needs a newer"), ("{", "not valid JSON"), ("[]", "no `format`")],
 )
 def test_a_damaged_file_gives_no_grade(checked, write, content, said):
     write({"kit/lab.yaml": LAB, "kit/frozen.json": content})

@@ -96,7 +96,8 @@ class Grader:
     @contextlib.contextmanager
     def _model_answers(self, runner: CheckRunner, task: str, check: str) -> Iterator[None]:
         """Keep what a check learns from the model solution, so that a class asks only once."""
-        if not self.lab.uses_model(self.lab.tasks[task].checks[check]):
+        asks = self.lab.uses_model(self.lab.tasks[task].checks[check])
+        if not asks or self.lab.companion("reference") is None:
             yield
             return
         store, key = self.conditions.store, digest("model", self._keys(task)[check])
