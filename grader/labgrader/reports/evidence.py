@@ -21,7 +21,7 @@ _LINES_BEFORE = 8  # of a transcript, in sight above the turn that matters
 
 
 @dataclass(frozen=True)
-class Exchange:
+class ShownTurn:
     """A turn as it stood on the screen, with the question on the line of its answer."""
 
     prompt: str
@@ -89,7 +89,7 @@ def flag(evidence: Evidence, index: int) -> str:
     return "last input" if index > 1 else ""
 
 
-def exchanges(evidence: Evidence) -> list[Exchange]:
+def exchanges(evidence: Evidence) -> list[ShownTurn]:
     """One for each turn. A reply's unfinished last line moves to the input that follows it."""
     found, prompt = [], ""
     for index, turn in enumerate(evidence.turns, 1):
@@ -98,7 +98,7 @@ def exchanges(evidence: Evidence) -> list[Exchange]:
         # The marked reply stays whole: the fault may be in its last line.
         if evidence.mode == "terminal" and answered and index - 1 != evidence.marked:
             printed, _, following = printed.rpartition("\n")
-        found.append(Exchange(prompt[-600:], turn.sent, printed.strip("\n")))
+        found.append(ShownTurn(prompt[-600:], turn.sent, printed.strip("\n")))
         prompt = following
     return found
 
