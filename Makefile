@@ -26,7 +26,9 @@ check: setup-grading
 	case "$$SUBMISSION" in "~/"*) SUBMISSION="$$HOME/$${SUBMISSION#??}";; esac; \
 	$(BIN)/labgrader check -- "$$LAB" "$${SUBMISSION:-$$model}"
 
+# The tests start the command hundreds of times, and Python may be told to write no bytecode.
 test: setup
+	@$(BIN)/python -m compileall -q grader
 	$(BIN)/pytest -n auto
 
 test-long: setup

@@ -17,7 +17,7 @@ from pathlib import Path
 from labgrader.errors import InputError
 from labgrader.grading.lab import Lab, lab_from
 from labgrader.grading.lab_files import files_in
-from labgrader.spec.reading import BUNDLED, Reading
+from labgrader.spec.reading import BUNDLED, SpecReader
 
 _LARGEST_MB = 200
 
@@ -34,14 +34,14 @@ class PackedLab:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(zlib.decompress(content))
         folders = [_below(root, folder) for folder in self.folders]
-        return lab_from(_Relocating(self.spec, root).load(), Reading(folders=folders))
+        return lab_from(_Relocating(self.spec, root).load(), SpecReader(folders=folders))
 
 
 def pack(lab: Lab, leave_out: Sequence[Path]) -> PackedLab:
     """`leave_out` are resolved paths that are no part of the lab, though they may lie in it."""
     spec = io.BytesIO()
     pickler = _Collecting(spec)
-    pickler.dump(Reading().lab(lab.folder))
+    pickler.dump(SpecReader().lab(lab.folder))
     own = [folder for folder in lab.folders if folder.parent != BUNDLED]
     named = [*map(Path, pickler.paths), *lab.registry.helpers]
     paths = {str(path) for path in named if not path.is_dir()}

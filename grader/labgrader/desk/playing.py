@@ -27,7 +27,7 @@ from labgrader.text import clip
 _SEVERAL_ANSWERS = " ;\n" * 4  # a query is replayed for as many answers as its turn shows
 
 
-class Play:
+class LiveRun:
     """It gets the files, arguments and random numbers of the check's own run."""
 
     def __init__(

@@ -13,7 +13,7 @@ from labgrader.errors import InputError
 from labgrader.results import CheckResult, Evidence, Result
 
 if TYPE_CHECKING:
-    from labgrader.desk.playing import Play
+    from labgrader.desk.playing import LiveRun
 
 _MOST_RUNS = 4  # beyond that, the one used longest ago is ended
 
@@ -32,7 +32,7 @@ class Runs:
         """`lab`: where the lab is, if it has moved. `unconfined`: run where no sandbox works."""
         self._folder, self._lab, self._unconfined = folder, lab, unconfined
         self._thread = ThreadPoolExecutor(1)
-        self._plays: dict[str, Play] = {}
+        self._plays: dict[str, LiveRun] = {}
 
     def start(self, result: Result, check: CheckResult, retype: bool) -> Screen:
         """Start a check's program; with `retype`, give it the recorded input. Raises InputError."""
@@ -53,12 +53,12 @@ class Runs:
         self._thread.shutdown()
 
     def _start(self, result: Result, check: CheckResult, retype: bool) -> Screen:
-        from labgrader.desk.playing import Play  # the rest of the desk needs no sandbox
+        from labgrader.desk.playing import LiveRun  # the rest of the desk needs no sandbox
 
         if len(self._plays) >= _MOST_RUNS:
             self._stop(next(iter(self._plays)))
         run = secrets.token_hex(8)
-        play = Play(result, check, retype, self._folder, self._lab, self._unconfined)
+        play = LiveRun(result, check, retype, self._folder, self._lab, self._unconfined)
         self._plays[run] = play
         return Screen(run, play.seen, play.is_waiting)
 

@@ -31,7 +31,7 @@ class NumberPlace(NamedTuple):
         return self.line == _LAST_ROW
 
 
-class Shown(NamedTuple):
+class LabelledNumber(NamedTuple):
     value: Decimal
     label: str  # the clause around it
 
@@ -51,16 +51,19 @@ class Figures:
         }
         self.shown = [self._places(own) for own in lines]
 
-    def read(self, reply: str) -> dict[NumberPlace, Shown]:
+    def read(self, reply: str) -> dict[NumberPlace, LabelledNumber]:
         """The numbers of one more reply."""
         return self._places(self._lines(reply))
 
-    def _lines(self, reply: str) -> list[tuple[str, list[Shown]]]:
+    def _lines(self, reply: str) -> list[tuple[str, list[LabelledNumber]]]:
         if len(reply) > 2 * _CHARACTERS_READ:
             head, tail = reply[:_CHARACTERS_READ], reply[-_CHARACTERS_READ:]
             reply = head.rpartition("\n")[0] + "\n" + tail.partition("\n")[2]
         return [
-            (self._wording(line), [Shown(token.value, _label(reply, token)) for token in tokens])
+            (
+                self._wording(line),
+                [LabelledNumber(token.value, _label(reply, token)) for token in tokens],
+            )
             for line, tokens in by_line(reply, tokens_in(reply, self.notation))
         ]
 
@@ -68,8 +71,10 @@ class Figures:
         """Equal for the rows of a table, also if each ends in a bar of its own length."""
         return re.sub(r"([^\w\s#])\1+", r"\1", wording_of(self.notation.sub(" 0 ", line)))
 
-    def _places(self, lines: Iterable[tuple[str, list[Shown]]]) -> dict[NumberPlace, Shown]:
-        found: dict[NumberPlace, Shown] = {}
+    def _places(
+        self, lines: Iterable[tuple[str, list[LabelledNumber]]]
+    ) -> dict[NumberPlace, LabelledNumber]:
+        found: dict[NumberPlace, LabelledNumber] = {}
         seen = Counter[str]()
         for wording, numbers in lines:
             line = _LAST_ROW if wording in self._tables else seen[wording]
@@ -88,11 +93,11 @@ class Figures:
         return {place for place, _ in held} - {place for place, right in held if not right}
 
 
-def gives(wanted: Wanted, shown: Shown) -> bool:
+def gives(wanted: Wanted, shown: LabelledNumber) -> bool:
     return wanted.close(wanted.values[0], shown.value)
 
 
-def holds(wanted: Wanted, shown: Mapping[NumberPlace, Shown]) -> bool:
+def holds(wanted: Wanted, shown: Mapping[NumberPlace, LabelledNumber]) -> bool:
     return any(gives(wanted, each) for each in shown.values())
 
 

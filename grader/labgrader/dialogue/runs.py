@@ -30,7 +30,7 @@ class Tone(Enum):
 
 
 @dataclass(frozen=True)
-class Sentence:
+class TonedSentence:
     text: str
     start: int  # in the run's `answer`
     tone: Tone
@@ -66,7 +66,7 @@ class Run:
         return f"After {'..., ' if len(lines) > 6 else ''}{', '.join(shown)}"
 
     @cached_property
-    def sentences(self) -> list[Sentence]:
+    def sentences(self) -> list[TonedSentence]:
         standing = self._standing()
         found, offset = [], 0
         for number, turn in enumerate(self.turns, self.first):
@@ -81,7 +81,9 @@ class Run:
                         tone = Tone.ASKING
                     if _key(part) in standing:
                         tone = Tone.PROMPT
-                found.append(Sentence(part, offset, Tone.PROMPT if part in self.asides else tone))
+                found.append(
+                    TonedSentence(part, offset, Tone.PROMPT if part in self.asides else tone)
+                )
                 offset += len(part)
         return found
 

@@ -14,10 +14,10 @@ from labgrader.grading.lab_code import place_of
 from labgrader.grading.registry import Registry, registry_for
 from labgrader.languages import language_named, language_names
 from labgrader.languages.base import Language
-from labgrader.languages.searching import Wanted
+from labgrader.languages.searching import SoughtTask
 from labgrader.spec.models import Check, LabSpec, Task
 from labgrader.spec.nodes import MapNode, Place, Scalar, SpecError, table
-from labgrader.spec.reading import BUNDLED, Reading, find_lab
+from labgrader.spec.reading import BUNDLED, SpecReader, find_lab
 from labgrader.spec.validation import suggestion, validate
 from labgrader.trials.judge import Judge
 
@@ -63,8 +63,8 @@ class Lab:
         """The task's language that the file `source` is written in; else its first."""
         return self.wanted(task).language_of(source)
 
-    def wanted(self, task: Task) -> Wanted:
-        return Wanted(task, list(self.languages(task).values()))
+    def wanted(self, task: Task) -> SoughtTask:
+        return SoughtTask(task, list(self.languages(task).values()))
 
     def companion(self, kind: str) -> Path | None:
         """The `reference` or `submissions` folder. A wheel has none for the bundled labs."""
@@ -106,11 +106,11 @@ class Lab:
 
 def load_lab(name: str | Path) -> Lab:
     """Raises SpecError with every problem of the spec, or InputError if there is no such lab."""
-    reading = Reading()
+    reading = SpecReader()
     return lab_from(reading.lab(find_lab(name) if isinstance(name, str) else name), reading)
 
 
-def lab_from(root: MapNode | None, reading: Reading) -> Lab:
+def lab_from(root: MapNode | None, reading: SpecReader) -> Lab:
     """The lab that a reading found, here or on another machine."""
     problems = reading.problems
     if root is None:

@@ -26,13 +26,13 @@ from labgrader.kit.files import Files, below, files_in, read
 from labgrader.results import Verdict
 from labgrader.spec.models import FORMAT, Check, Task
 from labgrader.spec.nodes import MapNode, SpecError
-from labgrader.spec.reading import BUNDLED, Reading
+from labgrader.spec.reading import BUNDLED, SpecReader
 
 _LICENCE = re.compile(r"copyright|copying|licen[cs]e|notice", re.IGNORECASE)
 
 
 def whole_spec(lab: Lab) -> MapNode:
-    spec = Reading().lab(lab.folder)
+    spec = SpecReader().lab(lab.folder)
     assert spec is not None
     for key in ("extends", "judges"):  # the copy holds their code itself
         spec.pop(key, None)

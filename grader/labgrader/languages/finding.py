@@ -15,7 +15,7 @@ from labgrader.languages.base import Bundle
 from labgrader.languages.building import is_called
 from labgrader.languages.project import base_name, provided_copies, with_project
 from labgrader.languages.readings import NOTEBOOK, TreeView, Unreadable, is_converted, readings
-from labgrader.languages.searching import Found, Search, Wanted, bare_code
+from labgrader.languages.searching import Found, SoughtTask, SourceSearch, bare_code
 from labgrader.spec.data import provided_files
 
 _SKELETON = 300  # bytes; a source as short as this may be the course's, untouched
@@ -39,7 +39,7 @@ class Choice:
 class Finder:
     """Finds the sources of a lab's tasks in one submission."""
 
-    def __init__(self, tree: Tree, lab: Mapping[str, Wanted]) -> None:
+    def __init__(self, tree: Tree, lab: Mapping[str, SoughtTask]) -> None:
         self._tree, self._lab = tree, lab
 
     def find(self, tasks: Sequence[str], asked: Sequence[str] = ()) -> dict[str, Choice | None]:
@@ -58,7 +58,7 @@ class Finder:
 class _Source:
     """One task's search, and the completing of what it finds."""
 
-    def __init__(self, tree: Tree, wanted: Wanted, lab: Mapping[str, Wanted]) -> None:
+    def __init__(self, tree: Tree, wanted: SoughtTask, lab: Mapping[str, SoughtTask]) -> None:
         self._wanted, self._task, self._lab = wanted, wanted.task, list(lab.values())
         self._provided = provided_files(wanted.task)
         own_names = {base_name(name) for name in self._provided} - set(wanted.task.source)
@@ -68,9 +68,9 @@ class _Source:
         self._readings = readings(tree, wanted.task, wanted.languages)
         self._guess = ""
 
-    def _search(self, converted: bool) -> Search:
+    def _search(self, converted: bool) -> SourceSearch:
         view = replace(self._plain, originals=self._readings) if converted else self._plain
-        return Search(view, self._wanted, self._lab)
+        return SourceSearch(view, self._wanted, self._lab)
 
     def find(self, asked_for: bool) -> Found | None:
         """Among the sources; else among what can be read as one; else by a name that is near."""

@@ -13,7 +13,7 @@ from labgrader.languages import names
 from labgrader.languages.answer_files import is_answer_file
 from labgrader.languages.bundle import source_text
 from labgrader.languages.project import base_name, project_paths
-from labgrader.languages.searching import Wanted
+from labgrader.languages.searching import SoughtTask
 from labgrader.spec.data import provided_files
 
 _NO_WORK = re.compile(
@@ -32,7 +32,7 @@ class Missing:
     is_held: bool = False  # one of them could be the source
 
 
-def missing_from(tree: Tree, wanted: Wanted, used: Collection[str]) -> Missing:
+def missing_from(tree: Tree, wanted: SoughtTask, used: Collection[str]) -> Missing:
     """`used` is the code of the tasks that were found."""
     given = {base_name(name) for name in (*wanted.task.files, *provided_files(wanted.task))}
     unused = [
@@ -57,7 +57,7 @@ def missing_from(tree: Tree, wanted: Wanted, used: Collection[str]) -> Missing:
     return Missing(named[:_FEW], bool(likely))
 
 
-def _is_only_a_note(tree: Tree, path: str, wanted: Wanted) -> bool:
+def _is_only_a_note(tree: Tree, path: str, wanted: SoughtTask) -> bool:
     """Whether it is a README or a few lines of text, and neither a link nor code."""
     is_readme = bool(_README.match(base_name(path)))
     if not (is_readme or path.lower().endswith((".txt", ".md"))):

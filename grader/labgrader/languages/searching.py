@@ -20,7 +20,7 @@ _MOST_RIVALS = 3
 
 
 @dataclass(frozen=True)
-class Wanted:
+class SoughtTask:
     """A task, and the languages that it allows."""
 
     task: Task
@@ -53,10 +53,10 @@ class Found:
     tentative: bool = False  # an unnumbered extension, which may be meant for another task
 
 
-class Search:
+class SourceSearch:
     """Looks for one task's source in one tree. `lab` holds all of the lab's tasks."""
 
-    def __init__(self, tree: Tree, wanted: Wanted, lab: Sequence[Wanted]) -> None:
+    def __init__(self, tree: Tree, wanted: SoughtTask, lab: Sequence[SoughtTask]) -> None:
         self._tree, self._wanted, self._task, self._lab = tree, wanted, wanted.task, lab
         self._variants = [name for each in lab for name in each.task.variant]
 

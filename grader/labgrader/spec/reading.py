@@ -49,7 +49,7 @@ def find_lab(name: str, beside: Path = Path()) -> Path:
 
 
 @dataclass
-class Reading:
+class SpecReader:
     """`folders` are the lab's own, then those of the labs that it extends."""
 
     problems: list[tuple[Place, str]] = field(default_factory=list)

@@ -30,7 +30,7 @@ _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 @dataclass(frozen=True)
-class Span:
+class SuiteSpan:
     """One test or class in its file. `start` and `end` are offsets in the text."""
 
     path: tuple[str, ...]  # its classes, then its name
@@ -80,12 +80,12 @@ def holds_tests(name: str, text: str) -> bool:
     return name.endswith((".py", ".txt", ".md", ".rst", ".doctest")) and bool(_EXAMPLE.search(text))
 
 
-def spans_in(name: str, text: str) -> list[Span]:
+def spans_in(name: str, text: str) -> list[SuiteSpan]:
     """The tests that can be told apart in a Python, Java or C++ file."""
     return [span for span in _spans(name, text) if not span.is_class]
 
 
-def with_their_classes(name: str, text: str, tests: Collection[Span]) -> list[Span]:
+def with_their_classes(name: str, text: str, tests: Collection[SuiteSpan]) -> list[SuiteSpan]:
     """The tests, with a class in place of its own where it has no others and nothing uses it."""
     spans = set(tests)
     for each in sorted(_spans(name, text), key=lambda span: span.end - span.start):
@@ -98,7 +98,7 @@ def with_their_classes(name: str, text: str, tests: Collection[Span]) -> list[Sp
 
 
 @functools.lru_cache(maxsize=16)
-def _spans(name: str, text: str) -> list[Span]:
+def _spans(name: str, text: str) -> list[SuiteSpan]:
     if name.endswith(".py"):
         return _python_spans(text)
     if name.endswith(".java"):
@@ -106,7 +106,7 @@ def _spans(name: str, text: str) -> list[Span]:
     return list(_cpp_spans(text)) if name.endswith(CPP_SOURCES) else []
 
 
-def without(name: str, text: str, spans: Collection[Span]) -> str:
+def without(name: str, text: str, spans: Collection[SuiteSpan]) -> str:
     """The text with these tests taken out. Every other line keeps its number."""
     for span in sorted(spans, key=lambda span: -span.start):
         gap = "\n" * text.count("\n", span.start, span.end)
@@ -114,19 +114,19 @@ def without(name: str, text: str, spans: Collection[Span]) -> str:
     return text
 
 
-def _python_spans(text: str) -> list[Span]:
+def _python_spans(text: str) -> list[SuiteSpan]:
     starts = [0, *(found.end() for found in re.finditer("\n|\\Z", text))]
 
-    def below(body: list[ast.stmt], classes: tuple[str, ...]) -> Iterator[Span]:
+    def below(body: list[ast.stmt], classes: tuple[str, ...]) -> Iterator[SuiteSpan]:
         for node in body:
             if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
                 first = min(each.lineno for each in (node, *node.decorator_list))
                 start, end = starts[first - 1] + node.col_offset, starts[node.end_lineno or first]
                 if isinstance(node, ast.ClassDef):
-                    yield Span((*classes, node.name), "", start, end, is_class=True)
+                    yield SuiteSpan((*classes, node.name), "", start, end, is_class=True)
                     yield from below(node.body, (*classes, node.name))
                 elif node.name.startswith("test"):
-                    yield Span((*classes, node.name), "", start, end)
+                    yield SuiteSpan((*classes, node.name), "", start, end)
 
     try:
         return list(below(ast.parse(text).body, ()))
@@ -160,16 +160,16 @@ def _first_string(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", found[1]) if found else ""
 
 
-def _cpp_spans(text: str) -> Iterator[Span]:
+def _cpp_spans(text: str) -> Iterator[SuiteSpan]:
     code = _code_only(text, "cpp")
     for found in _CPP_TEST.finditer(code):
         body = code.find("{", _after_closing(code, found.end() - 1))
         name = _first_string(text[found.end() : body])
         path = (f"Scenario: {name}" if found[1] else name,)
-        yield Span(path, name, found.start(), _after_closing(code, body))
+        yield SuiteSpan(path, name, found.start(), _after_closing(code, body))
 
 
-def _java_spans(text: str) -> Iterator[Span]:
+def _java_spans(text: str) -> Iterator[SuiteSpan]:
     code = _code_only(text, "java")
     signs = re.compile(r"[;({}]")
     classes: list[str] = []
@@ -184,10 +184,14 @@ def _java_spans(text: str) -> Iterator[Span]:
         elif found[0] == "{" and (named := _JAVA_CLASS.search(head)):
             classes.append(named[1])
             if classes[1:]:  # the outer class must stay, or there would be nothing to run
-                yield Span(tuple(classes), "", start, _after_closing(code, found.start()), True)
+                yield SuiteSpan(
+                    tuple(classes), "", start, _after_closing(code, found.start()), True
+                )
         elif found[0] == "{":
             at = _after_closing(code, found.start())
             if _JAVA_TEST.search(head) and (method := re.findall(r"\w+", code[start:arguments])):
                 _, titled, rest = text[start:arguments].partition("@DisplayName")
-                yield Span((*classes, method[-1]), _first_string(rest) if titled else "", start, at)
+                yield SuiteSpan(
+                    (*classes, method[-1]), _first_string(rest) if titled else "", start, at
+                )
         start = at

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from labgrader.languages.base import BuildFailed, Program
-from labgrader.spec.suite_text import Span, spans_in, without
+from labgrader.spec.suite_text import SuiteSpan, spans_in, without
 from labgrader.suites.request import Request
 from labgrader.suites.results import NOT_COMPILED, Failure, SuiteRun, TestResult
 
@@ -83,7 +83,7 @@ def _errors(messages: str, suite: str) -> list[_Error]:
     return errors
 
 
-def _span(error: _Error, spans: list[Span], text: str) -> Span | None:
+def _span(error: _Error, spans: list[SuiteSpan], text: str) -> SuiteSpan | None:
     lines = ((s, text.count("\n", 0, s.start) + 1, text.count("\n", 0, s.end) + 1) for s in spans)
     holding = [span for span, first, last in lines if error.line and first <= error.line <= last]
     return holding[0] if holding else None

@@ -16,9 +16,9 @@ from labgrader.syntax.nodes import Span, every, field_text, is_field, kind_of, p
 from labgrader.syntax.outline import (
     UNKNOWN,
     Import,
-    Meaning,
     Outline,
     Reference,
+    Referents,
     Sort,
     Symbol,
     fitting,
@@ -83,7 +83,7 @@ class COutline(Outline):
     def _reference(self, node: SgNode, span: Span) -> Reference | None:
         kind = node.kind()
         if kind in _OPERATORS:
-            return Reference(_OPERATORS[kind], span, Meaning((_OPERATORS[kind],)), called=True)
+            return Reference(_OPERATORS[kind], span, Referents((_OPERATORS[kind],)), called=True)
         if kind == "field_expression" and (count := _count(node)) is not None:
             name = "".join(segments(node.field("field"))[-1:])
             return Reference(name, span, self._member(node, span, count), called=True)
@@ -99,7 +99,7 @@ class COutline(Outline):
         if kind_of(node.parent()) == "template_type" and set(meaning.own) <= set(variables):
             meaning = meaning if before else self._outside(node.text(), None)
         if variables and not (before or meaning.own) and count is None and whole.is_leaf():
-            meaning = Meaning(own=tuple(variables))
+            meaning = Referents(own=tuple(variables))
         return Reference(node.text(), span, meaning, count is not None, kind != "identifier")
 
     @cached_property
@@ -112,46 +112,48 @@ class COutline(Outline):
             if node.kind() == "using_declaration"
         ]
 
-    def _name(self, parts: list[str], span: Span, count: int | None, depth: int = 0) -> Meaning:
+    def _name(self, parts: list[str], span: Span, count: int | None, depth: int = 0) -> Referents:
         """What a name means. `parts` are its qualifiers, then itself."""
         *before, name = parts
         if not before:
             if own := self.visible(name, span, count):
                 also = [".".join(u) for u, whole in self._usings if not whole and u[-1] == name]
-                return Meaning(tuple(also) if own[0].sort is Sort.FUNCTION else (), tuple(own))
+                return Referents(tuple(also) if own[0].sort is Sort.FUNCTION else (), tuple(own))
             return self._outside(name, count)
         first = self._name(before[:1], span, None, depth + 1)
         if not first.own or before[0] == "std":
-            return Meaning(tuple(".".join([each, *parts[1:]]) for each in first.outside or ["std"]))
+            return Referents(
+                tuple(".".join([each, *parts[1:]]) for each in first.outside or ["std"])
+            )
         if (same := first.own[0].declared) and first.own[0].sort is Sort.ALIAS and depth < _DEEPEST:
             return self._name([*segments(same), *parts[1:]], span, count, depth + 1)
         free = fitting((each for each in self.named[name] if not each.owner), count)
-        return Meaning(own=tuple(self.members(before[-1], name, count) or free))
+        return Referents(own=tuple(self.members(before[-1], name, count) or free))
 
-    def _outside(self, name: str, count: int | None) -> Meaning:
+    def _outside(self, name: str, count: int | None) -> Referents:
         """What a bare name means that is not the student's."""
         brought = [[*using, name] if whole else using for using, whole in self._usings]
         outside = [name, *(".".join(each) for each in brought if each[-1] == name)]
         # A call finds a standard function by its arguments, with no `using`.
-        return Meaning((*outside, *([f"std.{name}"] if count is not None else [])))
+        return Referents((*outside, *([f"std.{name}"] if count is not None else [])))
 
-    def _member(self, node: SgNode, span: Span, count: int | None, depth: int = 0) -> Meaning:
+    def _member(self, node: SgNode, span: Span, count: int | None, depth: int = 0) -> Referents:
         name = "".join(segments(node.field("field"))[-1:])
         through = field_text(node, "operator") == "->"
         kind = self._class_of(node.field("argument"), span, through, depth + 1)
         if kind.outside:
-            return Meaning(tuple(f"{each}.{name}" for each in kind.outside))
+            return Referents(tuple(f"{each}.{name}" for each in kind.outside))
         if not kind.own:
             return self.any_member(name, count)
         own = self.members(kind.own[0].name, name, count)
         if kind_of(node.field("argument")) != "this":
             own += self.overriding(kind.own[0].name, name, count)
-        return Meaning(own=tuple(own)) if own else Meaning((f"{UNKNOWN}.{name}",))
+        return Referents(own=tuple(own)) if own else Referents((f"{UNKNOWN}.{name}",))
 
-    def _class_of(self, node: SgNode | None, span: Span, through: bool, depth: int) -> Meaning:
+    def _class_of(self, node: SgNode | None, span: Span, through: bool, depth: int) -> Referents:
         """The class of an expression; nothing if that is not known. `through`: of its pointee."""
         if node is None or depth > _DEEPEST:
-            return Meaning()
+            return Referents()
         kind = node.kind()
         if kind == "this":
             return self._type(self.classes_at(span)[:1], span, depth)
@@ -169,7 +171,7 @@ class COutline(Outline):
             return found
         types = {each.declared and each.declared.text() for each in found.own}
         if len(types) != 1 or (declared := (first := found.own[0]).declared) is None:
-            return Meaning()
+            return Referents()
         if declared.text() == "auto":
             return self._class_of(first.value, first.span, through, depth + 1)
         meaning = self._type(segments(declared), first.span, depth)
@@ -178,13 +180,13 @@ class COutline(Outline):
             return self._type([name for name in held if self.is_class(name)][-1:], span, depth)
         return meaning
 
-    def _type(self, parts: list[str], span: Span, depth: int) -> Meaning:
+    def _type(self, parts: list[str], span: Span, depth: int) -> Referents:
         """The class that a type's name stands for, through any aliases."""
         if not parts or depth > _DEEPEST:
-            return Meaning()
+            return Referents()
         classes = [each for each in self.named[parts[-1]] if each.sort is Sort.TYPE]
         if classes and parts[0] != "std":
-            return Meaning(own=tuple(classes))
+            return Referents(own=tuple(classes))
         meaning = self._name(parts, span, None)
         if meaning.own:
             return self._type(segments(meaning.own[0].declared), span, depth + 1)

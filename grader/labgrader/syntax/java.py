@@ -21,9 +21,9 @@ from labgrader.syntax.outline import (
     ANY_NUMBER,
     UNKNOWN,
     Import,
-    Meaning,
     Outline,
     Reference,
+    Referents,
     Sort,
     Symbol,
 )
@@ -113,14 +113,14 @@ class JavaOutline(Outline):
         starred = [each[:-1] + name for each in (*here, "java.lang.*") if each.endswith("*")]
         return tuple(exact or [name, *starred])
 
-    def _type(self, name: str, span: Span) -> Meaning:
+    def _type(self, name: str, span: Span) -> Referents:
         own = [each for each in self.named[name.rpartition(".")[2]] if each.sort is Sort.TYPE]
         outside = self._imported(name, span)
         if own and not outside[0].startswith(("java.", "javax.")):
-            return Meaning(own=tuple(own))
-        return Meaning(outside)
+            return Referents(own=tuple(own))
+        return Referents(outside)
 
-    def _value(self, path: str, node: SgNode) -> Meaning:
+    def _value(self, path: str, node: SgNode) -> Referents:
         """What a name or a dotted name means: a variable, or else a type."""
         span, name = span_of(path, node), field_text(node, "field") or node.text()
         known = self.named[name] if node.kind() == "field_access" else self.visible(name, span)
@@ -128,32 +128,32 @@ class JavaOutline(Outline):
         if node.kind() == "field_access":
             variables = [each for each in variables if each.owner]
         if variables:
-            return Meaning(own=tuple(variables))
+            return Referents(own=tuple(variables))
         is_type = name[0].isupper() and re.fullmatch(r"[\w.]+", node.text())
-        return self._type(node.text(), span) if is_type else Meaning()
+        return self._type(node.text(), span) if is_type else Referents()
 
-    def _method(self, path: str, node: SgNode, name: str, depth: int = 0) -> Meaning:
+    def _method(self, path: str, node: SgNode, name: str, depth: int = 0) -> Referents:
         span, arguments = span_of(path, node), node.field("arguments")
         count = len(parts_of(arguments)) if arguments else None
         holder = node.field("object") if arguments else parts_of(node)[0]
         if holder is None:
             own = [each for each in self.visible(name, span, count) if each.sort is Sort.FUNCTION]
-            return Meaning(own=tuple(own)) if own else Meaning(self._imported(name, span))
+            return Referents(own=tuple(own)) if own else Referents(self._imported(name, span))
         kind = self._class_of(path, holder, depth)
         if kind.outside:
-            return Meaning(tuple(f"{each}.{name}" for each in kind.outside))
+            return Referents(tuple(f"{each}.{name}" for each in kind.outside))
         if not kind.own:
             return self.any_member(name, count)
         own = [found for each in kind.own for found in self.members(each.name, name, count)]
         if holder.kind() not in ("this", "super"):
             own += self.overriding(kind.own[0].name, name, count)
         own = [each for each in own if each.sort is Sort.FUNCTION]
-        return Meaning(own=tuple(own)) if own else Meaning((f"{UNKNOWN}.{name}",))
+        return Referents(own=tuple(own)) if own else Referents((f"{UNKNOWN}.{name}",))
 
-    def _class_of(self, path: str, node: SgNode | None, depth: int) -> Meaning:
+    def _class_of(self, path: str, node: SgNode | None, depth: int) -> Referents:
         """The class that an expression is of, or names. It means nothing if that is not known."""
         if node is None or depth > _DEEPEST:
-            return Meaning()
+            return Referents()
         span, kind = span_of(path, node), node.kind()
         if kind in ("this", "super"):
             names = self.classes_at(span)[:1]
@@ -168,17 +168,19 @@ class JavaOutline(Outline):
         if kind == "method_invocation":
             found = self._method(path, node, field_text(node, "name"), depth + 1)
         else:
-            found = self._value(path, node) if kind in ("identifier", "field_access") else Meaning()
+            found = (
+                self._value(path, node) if kind in ("identifier", "field_access") else Referents()
+            )
             if found.outside or any(each.sort is Sort.TYPE for each in found.own):
                 return found
         if len({each.declared and each.declared.text() for each in found.own}) != 1:
-            return Meaning()
+            return Referents()
         first = found.own[0]
         declared = _bare(first.declared.text()) if first.declared else "var"
         if declared == "var":
             return self._class_of(first.span.path, first.value, depth + 1)
         is_parameter = len(declared) == 1 and not self.is_class(declared)
-        return Meaning() if is_parameter else self._type(declared, first.span)
+        return Referents() if is_parameter else self._type(declared, first.span)
 
 
 def _home(node: SgNode) -> SgNode | None:

@@ -40,14 +40,14 @@ class Symbol:
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Referents:
     """All that a name may stand for: dotted names outside the student's code, and their own."""
 
     outside: tuple[str, ...] = ()
     own: tuple[Symbol, ...] = ()
 
-    def __or__(self, other: Meaning) -> Meaning:
-        return Meaning(
+    def __or__(self, other: Referents) -> Referents:
+        return Referents(
             tuple(dict.fromkeys(self.outside + other.outside)),
             tuple(dict.fromkeys(self.own + other.own)),
         )
@@ -57,7 +57,7 @@ class Meaning:
 class Reference:
     name: str  # as it is written, without what qualifies it
     span: Span
-    meaning: Meaning
+    meaning: Referents
     called: bool = False
     is_type: bool = False  # it stands where only a type can
 
@@ -166,10 +166,10 @@ class Outline:
             each for each in methods if each.owner != owner and owner in self.lineage(each.owner)
         ]
 
-    def any_member(self, name: str, count: int | None) -> Meaning:
+    def any_member(self, name: str, count: int | None) -> Referents:
         """What a member of an object of unknown class may be."""
         own = fitting((each for each in self.named[name] if each.owner), count)
-        return Meaning((f"{UNKNOWN}.{name}",), tuple(own))
+        return Referents((f"{UNKNOWN}.{name}",), tuple(own))
 
     def visible(self, name: str, span: Span, count: int | None = None) -> list[Symbol]:
         """What a bare name means in C, C++ or Java: a local, a member, or a global."""

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from ast_grep_py import SgNode
 
 from labgrader.syntax.nodes import Span, every, field_text, is_field, kind_of, parts_of, span_of
-from labgrader.syntax.outline import UNKNOWN, Import, Meaning, Outline, Reference, Sort, Symbol
+from labgrader.syntax.outline import UNKNOWN, Import, Outline, Reference, Referents, Sort, Symbol
 from labgrader.syntax.python_names import (
     COMPREHENSIONS,
     bindings,
@@ -60,7 +60,7 @@ class PythonOutline(Outline):
         for node in every(root, "identifier", "attribute", *_LITERALS):
             span = span_of(path, node)
             if literal := _LITERALS.get(node.kind()):
-                yield Reference(literal, span, Meaning((f"builtins.{literal}",)), is_type=True)
+                yield Reference(literal, span, Referents((f"builtins.{literal}",)), is_type=True)
             elif is_use(node):
                 called = _is_called(node)
                 meaning = self._meaning(path, node)
@@ -71,7 +71,7 @@ class PythonOutline(Outline):
                 )
                 name = field_text(node, "attribute") or node.text()
                 yield Reference(
-                    name, span, Meaning(outside, meaning.own), called, _names_type(node)
+                    name, span, Referents(outside, meaning.own), called, _names_type(node)
                 )
 
     def _module(self, dotted: str, origin: str) -> str | None:
@@ -81,13 +81,13 @@ class PythonOutline(Outline):
         files = (file for place in places for file in (f"{place}.py", f"{place}/__init__.py"))
         return next((file for file in files if file in self.roots and file != origin), None)
 
-    def _meaning(self, path: str, node: SgNode | None, depth: int = 0) -> Meaning:
+    def _meaning(self, path: str, node: SgNode | None, depth: int = 0) -> Referents:
         if node is None or depth > _DEEPEST:
-            return Meaning()
+            return Referents()
         if node.kind() == "identifier":
             return self._name(path, node, depth)
         if node.kind() != "attribute":
-            return Meaning()
+            return Referents()
         name, holder = field_text(node, "attribute"), node.field("object")
         whole = self._meaning(path, holder, depth + 1)
         modules = [each for each in whole.outside if not each.startswith(UNKNOWN)]
@@ -98,17 +98,17 @@ class PythonOutline(Outline):
         if not kinds:
             meaning = self.any_member(name, None)
             is_usual = any(hasattr(kind, name) for kind in _USUAL_TYPES)
-            return meaning if is_usual or not meaning.own else Meaning(own=meaning.own)
+            return meaning if is_usual or not meaning.own else Referents(own=meaning.own)
         own = [member for kind in kinds for member in self.members(kind, name)]
-        return Meaning(() if own else (f"{UNKNOWN}.{name}",), tuple(own))
+        return Referents(() if own else (f"{UNKNOWN}.{name}",), tuple(own))
 
-    def _within(self, module: str, name: str, origin: str, depth: int) -> Meaning:
+    def _within(self, module: str, name: str, origin: str, depth: int) -> Referents:
         if module.startswith(_MODULE):
             return self._global(module.removeprefix(_MODULE), name, depth + 1)
         file = self._module(f"{module}.{name}", origin)
-        return Meaning((_MODULE + file if file else f"{module.replace('__', '')}.{name}",))
+        return Referents((_MODULE + file if file else f"{module.replace('__', '')}.{name}",))
 
-    def _name(self, path: str, node: SgNode, depth: int) -> Meaning:
+    def _name(self, path: str, node: SgNode, depth: int) -> Referents:
         name, here = node.text(), span_of(path, node)
         for number, scope in enumerate(scopes_of(node)):
             within = scope_span(path, scope)
@@ -120,12 +120,12 @@ class PythonOutline(Outline):
                 return self._followed(found, depth)
         return self._starred(path, name, depth)
 
-    def _global(self, path: str, name: str, depth: int) -> Meaning:
+    def _global(self, path: str, name: str, depth: int) -> Referents:
         top = scope_span(path, self.roots[path])
         found = [each for each in self.named[name] if each.scope == top]
         return self._followed(found, depth) if found else self._starred(path, name, depth)
 
-    def _starred(self, path: str, name: str, depth: int) -> Meaning:
+    def _starred(self, path: str, name: str, depth: int) -> Referents:
         """What a name means that the file does not bind: a built-in, or what a `*` brought."""
         outside = [f"builtins.{name}"] if name != "__builtins__" else ["builtins"]
         for star in self.named["*"]:
@@ -135,27 +135,27 @@ class PythonOutline(Outline):
                 if found and found.own:
                     return found
                 outside += found.outside if found else [f"{star.target}.{name}"]
-        return Meaning(tuple(outside))
+        return Referents(tuple(outside))
 
-    def _followed(self, found: list[Symbol], depth: int) -> Meaning:
-        meaning = Meaning()
+    def _followed(self, found: list[Symbol], depth: int) -> Referents:
+        meaning = Referents()
         for each in found:
             path = each.span.path
             if each.sort is Sort.ALIAS:
                 module, _, name = each.target.rpartition(".")
                 if file := self._module(each.target, path):
-                    meaning |= Meaning((_MODULE + file,))
+                    meaning |= Referents((_MODULE + file,))
                 elif (file := self._module(module, path)) and depth <= _DEEPEST:
                     meaning |= self._global(file, name, depth + 1)
                 else:
-                    meaning |= Meaning((each.target.lstrip("."),))
+                    meaning |= Referents((each.target.lstrip("."),))
                 continue
             # Of `m = math` and `again = f`, the name is another for the same thing.
-            same = self._meaning(path, each.value, depth + 1) if len(found) == 1 else Meaning()
+            same = self._meaning(path, each.value, depth + 1) if len(found) == 1 else Referents()
             is_alias = all(not name.startswith(UNKNOWN) for name in same.outside) and all(
                 other.sort is not Sort.VARIABLE for other in same.own
             )
-            meaning |= same if is_alias and (same.outside or same.own) else Meaning(own=(each,))
+            meaning |= same if is_alias and (same.outside or same.own) else Referents(own=(each,))
         return meaning
 
     def _classes(self, path: str, node: SgNode | None, depth: int) -> list[str]:

@@ -78,7 +78,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Fault:
+class SeededFault:
     name: str
     place: Place
     fails: str
@@ -159,7 +159,7 @@ def read_samples(lab: Lab) -> list[Sample]:
     ]
 
 
-def read_faults(lab: Lab, model: Mapping[str, bytes]) -> list[Fault]:
+def read_faults(lab: Lab, model: Mapping[str, bytes]) -> list[SeededFault]:
     """`model` holds the files of the model solution, to which every edit must apply."""
     folder = lab.companion("reference")
     assert folder is not None
@@ -186,7 +186,7 @@ def read_faults(lab: Lab, model: Mapping[str, bytes]) -> list[Fault]:
                     problems.append((edit_node.key_place("with"), "this edit changes nothing"))
                 text = text.replace(edit.replace, edit.by)
             place = root["faults"].key_place(name)
-            faults.append(Fault(name, place, fault.fails, fault.file, text))
+            faults.append(SeededFault(name, place, fault.fails, fault.file, text))
     if problems:
         raise SpecError(problems)
     return faults

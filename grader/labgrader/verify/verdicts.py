@@ -9,7 +9,7 @@ from labgrader.grading.lab import Lab
 from labgrader.languages.answer_files import ANSWERS
 from labgrader.results import CheckResult, Kind, Verdict
 from labgrader.text import plural
-from labgrader.verify.files import EXPECTED, FAULTS, Fault, Sample
+from labgrader.verify.files import EXPECTED, FAULTS, Sample, SeededFault
 from labgrader.verify.report import PartReport, Problem, said
 from labgrader.verify.running import Verifier
 
@@ -76,7 +76,9 @@ def _unlisted(lab: Lab, check: CheckResult) -> tuple[Verdict, ...]:
     return (Verdict.PASS, Verdict.SKIPPED) if may_skip else (Verdict.PASS,)
 
 
-def faults_part(runner: Verifier, tasks: Sequence[str], faults: Sequence[Fault]) -> PartReport:
+def faults_part(
+    runner: Verifier, tasks: Sequence[str], faults: Sequence[SeededFault]
+) -> PartReport:
     faults = [fault for fault in faults if fault.fails.partition("/")[0] in tasks]
     jobs = [
         runner.job(fault.name, task, runner.edited({fault.file: fault.text}))
@@ -102,7 +104,7 @@ def faults_part(runner: Verifier, tasks: Sequence[str], faults: Sequence[Fault])
     )
 
 
-def _affected(runner: Verifier, fault: Fault) -> Iterator[str]:
+def _affected(runner: Verifier, fault: SeededFault) -> Iterator[str]:
     """Its own task, and those whose sources it changes. An extension is a program of its own."""
     lab, own = runner.lab, fault.fails.partition("/")[0]
     for name, choice in choose_sources(lab, runner.edited({fault.file: fault.text})).items():
@@ -111,7 +113,7 @@ def _affected(runner: Verifier, fault: Fault) -> Iterator[str]:
             yield name
 
 
-def _fault_problems(fault: Fault, checks: Sequence[CheckResult]) -> Iterator[Problem]:
+def _fault_problems(fault: SeededFault, checks: Sequence[CheckResult]) -> Iterator[Problem]:
     for check in checks:
         lead = f"{fault.place}: {fault.name}"
         if check.id == fault.fails and check.verdict is not Verdict.FAIL:
@@ -120,7 +122,7 @@ def _fault_problems(fault: Fault, checks: Sequence[CheckResult]) -> Iterator[Pro
             yield Problem(f"{lead} is meant for {fault.fails}, but {check.id} gives {said(check)}.")
 
 
-def unseeded_part(lab: Lab, tasks: Sequence[str], faults: Sequence[Fault]) -> PartReport:
+def unseeded_part(lab: Lab, tasks: Sequence[str], faults: Sequence[SeededFault]) -> PartReport:
     scored = [
         f"{name}/{check_name}"
         for name in tasks
