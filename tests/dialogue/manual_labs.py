@@ -18,7 +18,12 @@ CHECKS = {
     ),
     "blackjack": (
         "Blackjack",
-        {"total": "total", "dealer": "dealer", "bust": "bust", "winner": "[wins, loses, tie]"}
+        {
+            "total": "[total, card]",
+            "dealer": "[dealer, last]",
+            "bust": "bust",
+            "winner": "[wins, loses, tie]",
+        }
         | {"choice": "unknown choice"},
     ),
 }
@@ -236,22 +241,35 @@ BLACKJACK_PLAIN = {
 BLACKJACK_HABITS = {
     "shows": {
         "hand": 'f"Your cards: {hand} = {total}. The dealer shows {dealer[0]}."',
+        "same-words": '"Total:", total, "Cards:", *hand',
+        "sum": '" + ".join(map(str, hand)), "=", total, "| dealer:", dealer[0], "?"',
         "suits": '"You:", *(f"{c}{random.choice(\'♠♥\')}" for c in hand), f"({total})"',
     },
     "bust": {"bare": '"Over 21."'},
     "prompt": {"help": '"Type h to hit, s to stay (max 21): "'},
     "drew": {"card": 'print("You draw a", hand[-1])'},
-    "dealt": {"each": 'print("Dealer draws", dealer[-1], "and has", sum(dealer))'},
+    "dealt": {
+        "each": 'print("Dealer draws", dealer[-1], "and has", sum(dealer))',
+        "card": 'print("The dealer takes a", dealer[-1])',
+        "same-words": 'print("Total:", sum(dealer), "Cards:", *dealer)',
+        "sum": 'print("Dealer:", " + ".join(map(str, dealer)), "=", sum(dealer))',
+        "pauses": 'input(f"Dealer gets {dealer[-1]}. Weiter... ")',
+    },
     "dealer": {
         "both": 'f"You {total} - dealer {sum(dealer)}"',
         "hand": 'dealer, "is", sum(dealer)',
     },
     "opening": {"rules": 'print("Get 21. The dealer stands on 17."); input("Press Enter")'},
-    "closing": {"again": 'while input("Another round? (y/n) ") == "y": game()'},
+    "closing": {
+        "again": 'while input("Another round? (y/n) ") == "y": game()',
+        "unknown-words": 'while input("Deal? ") != "n": game()',
+        "restarts": 'while True: print("New deal"); game()',
+    },
 }
 BLACKJACK_FAULTS = {
     "last-two": ("total", {"total": "sum(hand[-2:])"}),
     "stands-early": ("dealer", {"stands": "15"}),
+    "draws-on": ("dealer", {"stands": "19", "dealt": 'print("Dealer draws", dealer[-1])'}),
     "no-bust": ("bust", {"limit": "24"}),
     "tie-wins": ("winner", {"wins": "sum(dealer) > 21 or total >= sum(dealer)"}),
     "dealer-never-busts": ("winner", {"wins": "total > sum(dealer)"}),

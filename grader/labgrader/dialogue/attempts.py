@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from labgrader.dialogue.following import Course
-from labgrader.dialogue.games import Dialect, Game
+from labgrader.dialogue.dialect import Dialect
+from labgrader.dialogue.following import STOPPING, Course, follow
+from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import gaps_in
 from labgrader.dialogue.layout import Layout
-from labgrader.dialogue.locating import locate
+from labgrader.dialogue.locating import locate, with_prompts
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.rulebook import Rulebook
@@ -71,13 +72,27 @@ class Attempt:
 
     @cached_property
     def flawless(self) -> bool:
+        if self.fluent:
+            return True
         pairs = list(zip(self.games, self.courses, strict=True))
-        if any(step.wrong for course in self.courses for step in course.steps):
+        if self.dialect.unfound or any(
+            step.wrong for course in self.courses for step in course.steps
+        ):
             return False
         gaps = (m for game, course in pairs for _, m in gaps_in(game, course) if m.at)
         if any(not moment.step.edges[0].then.over for moment in gaps):
             return False
         return self.understood and (self.recurs or self.reads_values)
+
+    @cached_property
+    def fluent(self) -> bool:
+        """Whether each choice of a menu gets its own reply, and games end just where they may."""
+        steps = [step for course in self.courses for step in course.steps[1:]]
+        ends = self.book.endings and self.book.rules.menu and not self.dialect.entries
+        sound = not any(STOPPING.intersection(step.wrong) for step in steps)
+        apart = all(len(choices) == 1 for choices in self._replies.values())
+        tried = {self.book.choice_of(step.exchange.move) for step in steps}
+        return bool(ends) and sound and apart and len(tried) > 1 and self.recurs and self.understood
 
     @cached_property
     def starts_badly(self) -> bool:
@@ -90,7 +105,13 @@ class Attempt:
         """For about a dozen moves."""
         total = sum(course.score for course in self.courses)
         total *= _MOVES_NEEDED / max(self._steps, _MOVES_NEEDED)
-        return total + min(len(self._replies), 3) + 1.5 * self.recurs + 20 * self.understood
+        return (
+            total
+            + min(len(self._replies), 3)
+            + 1.5 * self.recurs
+            + 20 * self.understood
+            - 5 * len(self.dialect.unfound)
+        )
 
 
 def attempt_with(referee: Referee, dialect: Dialect) -> Attempt:
@@ -100,4 +121,10 @@ def attempt_with(referee: Referee, dialect: Dialect) -> Attempt:
         games.append(referee.play(dialect, layout, planner, len(games) + 1))
         if games[-1].exchanges[-1].status.timed_out or dialect.misfits:
             break
+    if book.rules.menu and not dialect.entries:
+        # With the wrong keys games end wrongly, and then there is no use in looking for values.
+        layout = with_prompts(layout, games)
+        courses = [follow(book, layout, game) for game in games]
+        if 2 * sum(bool(course.steps[-1].wrong) for course in courses) >= len(courses):
+            return Attempt(book, dialect, games, layout, courses)
     return Attempt(book, dialect, games, *locate(book, games))

@@ -10,6 +10,7 @@ from labgrader.dialogue.following import ASKS_AGAIN, BREAKS, ENDS, GOES_ON, STOP
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import sentences, wordings
+from labgrader.dialogue.vetting import involved_in
 
 
 class Blame:
@@ -45,8 +46,9 @@ class Blame:
         return not self._book.is_one_value and any(step.wrong for step in earlier)
 
     def _count(self, stretch: list[Moment]) -> None:
-        if len(doing := [moment for moment in self._doing(stretch) if moment.at]) == 1:
-            right = STOPPING.issuperset(stretch[-1].step.wrong)
+        doing = [moment for moment in self._doing(stretch) if moment.at]
+        if len(doing) == 1 or (doing and doing[0].step.readings):
+            right = STOPPING.issuperset((stretch[-1] if len(doing) == 1 else doing[0]).step.wrong)
             self._alone[doing[0].kind] = right and self._alone.get(doing[0].kind, True)
         for size, moment in enumerate(stretch, 1):
             step, cause = moment.step, self._cause_in(stretch[:size])
@@ -63,6 +65,10 @@ class Blame:
                     self._kind_at_fault.setdefault(cause.step.exchange.move, cause.kind)
 
     def _refusals_in(self, moments: Sequence[Moment]) -> list[Moment]:
+        """The refusals in a stretch; all of the game so far, if part of the state is not shown."""
+        game, course, last = moments[-1]
+        if self._book.carried and not self._book.is_one_value:
+            moments = [Moment(game, course, at) for at in range(last + 1)]
         return [moment for moment in moments if moment.step.kind in self._book.refusals]
 
     def _cause_in(self, moments: Sequence[Moment]) -> Moment:
@@ -89,16 +95,15 @@ class Blame:
         cause = self._cause_in(moments)
         earlier = [m for m in self._doing(moments[:-1]) if m.at and m is not cause]
         unshown = [m for m in earlier if m.kind not in self._book.refusals]
+        last = cause
         if unshown and aspect not in (*STOPPING, *self._book.drawn) and self._alone.get(cause.kind):
             cause = unshown[-1]  # the last move has always been right when it was alone
         refusals = self._refusals_in(moments)
-        taken = [moment for moment in refusals if moment.kind in seen.course.taken]
+        taken = [m for m in refusals if m.kind in seen.course.taken and m in moments]
         if taken and cause not in refusals and aspect not in self._book.drawn:
             cause = taken[-1]
         elif refusals and cause not in refusals and aspect not in self._without_refusal:
-            cause = max(
-                refusals, key=lambda m: self._went_wrong[m.kind] / (self._played[m.kind] or 1)
-            )
+            cause = max(refusals, key=lambda m: self._suspicion(m, moments, cause))
         what, short = _describe(seen, aspect)
         summary = f"{seen.occasion}, {what}"
         if cause in refusals:
@@ -107,13 +112,23 @@ class Blame:
                 short = f"{_describe(seen, aspect)[1]}, where a move should be `{cause.kind}`"
             summary = f"By the rules, {cause.move} is `{part}` here, and changes nothing. {summary}"
         else:
-            part = self.part_of(cause, aspect)
+            earlier_move = cause != last and cause.kind in self._held
+            part = cause.kind if earlier_move else self.part_of(cause, aspect)
             short += f" after `{cause.kind}`" * (
                 part == cause.kind and aspect in self._book.samples
             )
         later = cause in refusals and cause != seen
         marked = cause if later else seen
         return Fault(part, marked, summary, short, seen.at, aspect=aspect, after_refusal=later)
+
+    def _suspicion(
+        self, refusal: Moment, stretch: list[Moment], cause: Moment
+    ) -> tuple[float, ...]:
+        """Higher for a refusal that is likelier to be why the stretch went wrong."""
+        heads = (self._book.head_of(m.step.exchange.move) for m in (refusal, cause))
+        alike = len(set(heads)) == 1 and not self._book.is_one_value
+        often = self._went_wrong[refusal.kind] / (self._played[refusal.kind] or 1)
+        return refusal in stretch, alike and refusal not in stretch, often, refusal.at
 
     def part_of(self, cause: Moment, aspect: str) -> str:
         """The kind or the value that something wrong after a good move counts against."""
@@ -165,6 +180,9 @@ def _describe(moment: Moment, aspect: str) -> tuple[str, str]:
         what = f"the rules say `{moment.kind}`, which is the end, but the program went on."
         return what, f"goes on after `{moment.kind}`"
     drawn = aspect in moment.course.book.drawn
+    if drawn and len(together := list(involved_in(step))) > 1:
+        each = " and ".join(f"{shown(step.readings[n].value)} as `{n}`" for n in together)
+        return f"it showed {each}, which the rules do not allow together.", f"wrong `{aspect}`"
     edges = [e for e in (step.allowed if drawn else step.edges) if aspect in e.then.values]
     allowed = either(edge.then.values[aspect] for edge in edges)
     value = shown(step.readings[aspect].value)

@@ -38,6 +38,7 @@ class Step:
     wrong: tuple[str, ...] = ()  # the values, or the ending, that no outcome explains
     confirms: bool = False  # it shows the state, so that what led here is settled
     instead: dict[State, State] = field(default_factory=dict)  # the state shown, by the one due
+    _due: dict[str, set[Any]] = field(default_factory=dict)
 
     @property
     def kind(self) -> str | None:
@@ -50,13 +51,23 @@ class Step:
         """Whether values are due, and none of them is shown."""
         return bool(self.edges[0].then.values) and not self.readings
 
+    def fits(self, name: str, edge: Edge) -> bool:
+        """Whether an outcome has the value as it was read."""
+        return name in edge.then.values and self.readings[name].fits(edge.then.values[name])
+
     def due(self, name: str) -> set[Any]:
         """What the value may be here. Empty unless every outcome has it."""
-        values = {edge.then.values.get(name) for edge in self.edges}
-        return set() if None in values else values
+        if name not in self._due:
+            values = {edge.then.values.get(name) for edge in self.edges}
+            self._due[name] = set() if None in values else values
+        return self._due[name]
+
+    def keep(self, edges: list[Edge]) -> None:
+        if 0 < len(edges) < len(self.edges):
+            self.edges, self._due = edges, {}
 
 
-@dataclass
+@dataclass(eq=False)
 class Course:
     """A game as far as it could be followed."""
 
@@ -75,7 +86,7 @@ class Course:
         if not self.steps:
             return [Edge(None, then) for then in self.book.starts]
         try:
-            return [Edge(s, then) for s in self.states for then in self.book.step(s, move)]
+            return self.book.edges(tuple(self.states), move)
         except RulesError:
             if self.strayed:
                 return []
@@ -86,7 +97,8 @@ class Course:
         if not allowed:
             self.states = []
             return
-        names = dict.fromkeys(name for edge in allowed for name in edge.then.values)
+        names = [name for name in self.book.samples if _has(allowed, name)]
+        names += [name for name in allowed[0].then.values if name not in names]
         readings = {
             name: reading
             for name in names
@@ -112,7 +124,12 @@ class Course:
         for name in sorted(self.book.carried.difference(self.ignored, step.readings)):
             reading = self.layout.read(name, step.exchange.text, [])
             kept = [(e, self.book.value_in(e.then.state, name)) for e in step.edges]
-            if reading and reading.exact and not any(reading.fits(value) for _, value in kept):
+            if (
+                reading
+                and reading.slot
+                and reading.slot.form == "sentence"
+                and not any(reading.fits(value) for _, value in kept)
+            ):
                 edges = [
                     Edge(e.state, Then(e.then.state, e.then.kind, over=False, **{name: value}))
                     for e, value in kept
@@ -131,15 +148,20 @@ class Course:
 
     def _explain(self, exchange: Exchange, allowed: list[Edge], read: dict[str, Reading]) -> Step:
         progress, carried = self._progress(exchange, allowed), self.book.carried
-        best: list[Edge] = []
+        best = _fitting(allowed, read, progress)
         least, wrong = (math.inf, math.inf), list[str]()
-        for edge in allowed:
+        order = {name: 0.001 * (len(read) - at) for at, name in enumerate(read)}
+        for edge in () if best else allowed:
             values = edge.then.values
             own = [name for name in read if name in values and not read[name].fits(values[name])]
             if edge.then.over and progress is not Progress.ON:  # the last board need not be drawn
                 own = [name for name in own if not isinstance(values[name], Board)]
-            # What a program draws is believed before what it works out from that.
-            cost = (sum(name not in carried for name in own), float(len(own)))
+            # What a program draws is believed before what it works out from that, and then
+            # the values that the rules name first.
+            cost = (
+                len(own) and sum(n not in carried for n in own),
+                len(own) and sum(1 + order[n] for n in own),
+            )
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
                 own.append(GOES_ON if edge.then.over else ENDS)
                 cost = (cost[0], cost[1] + 0.9)
@@ -147,13 +169,14 @@ class Course:
                 least, best, wrong = cost, [edge], own
             elif cost == least:
                 best.append(edge)
-        shown = [name for name in read if any(name in edge.then.values for edge in best)]
+        shown = [name for name in read if _has(best, name)]
         if exchange.asks_part and not any(e.then.kind in self.book.refusals for e in allowed):
             wrong = [ASKS_AGAIN]
         if exchange.broke:
             wrong = [name for name in wrong if name in self.book.drawn] or [BREAKS]
         if drawn := [name for name in wrong if name in self.book.drawn]:
-            wrong = drawn[:1]  # the rest follows from it
+            # The rest follows from it, as a board does from the square that was taken.
+            wrong = [min(drawn, key=lambda name: not isinstance(read[name].value, float))]
         self.score += math.log(len(best) / len(allowed)) - _FAULT_COST * bool(wrong)
         self.score += sum(read[name].surprise for name in shown if name not in wrong)
         self.score += _ENDING_GAIN * (progress is Progress.OVER and not wrong)
@@ -191,13 +214,14 @@ class Course:
         """Whether it may have begun another game without asking. The next move will show."""
         exchange = step.exchange
         shows = self.book.carried.difference(self.ignored) or (self.book.drawn and not self.ignored)
-        if self.book.choice_of(exchange.move) or not shows:
+        quits = self.book.choice_of(exchange.move) and len(step.allowed) == 1
+        if quits or not shows:
             return False
-        starts = [then.state for then in self.book.starts]
         for name in self.book.carried.difference(self.ignored):
-            reading = self.layout.read(name, exchange.text, [])
-            states = reading and (self.book.with_value(s, name, reading.value) for s in starts)
-            if reading and reading.value and not set(starts).intersection(states or ()):
+            slots = self.layout.all_slots(name, exchange.text)
+            values = {slots[s].value for s in self.layout.slots.get(name, ()) if s in slots} - {0}
+            starts = (self.book.value_in(then.state, name) for then in self.book.starts)
+            if values and values.isdisjoint(starts):
                 return False
         return True
 
@@ -206,9 +230,25 @@ class Course:
         for step, later in zip(self.steps[-2::-1], self.steps[::-1], strict=False):
             sources = {edge.state for edge in later.edges}
             going = (edge for edge in step.edges if not edge.then.over)
-            kept = [e for e in going if step.instead.get(e.then.state, e.then.state) in sources]
-            step.edges = kept or step.edges
+            step.keep([e for e in going if step.instead.get(e.then.state, e.then.state) in sources])
         return self
+
+
+def _has(edges: list[Edge], name: str) -> bool:
+    return any(name in edge.then.values for edge in edges)
+
+
+def _fitting(edges: list[Edge], read: dict[str, Reading], progress: Progress) -> list[Edge]:
+    """The outcomes that have just the values that were read. It is the usual case, and quick."""
+    for name, reading in read.items():
+        if reading.found is not None:
+            return []
+        value = reading.value
+        edges = [edge for edge in edges if edge.then.values.get(name, value) == value]
+    if progress is not Progress.UNSURE:
+        over = progress is Progress.OVER
+        edges = [edge for edge in edges if edge.then.over is over]
+    return edges
 
 
 def follow(book: Rulebook, layout: Layout, game: Game, ignored: Collection[str] = ()) -> Course:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from labgrader.dialogue import prompts
+from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.guard import call
-from labgrader.dialogue.menus import keys_for, keys_in
-from labgrader.dialogue.reach import Route
 from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
 from labgrader.dialogue.runs import Run
 from labgrader.dialogue.screen import prompt_of, wordings
+from labgrader.numerals import numbers_in
 from labgrader.results import Evidence
 from labgrader.sandbox import Status
 from labgrader.terminal import Session
 
 _MOST_ASIDES = 6  # in a row
-_MOST_FILLINGS = 24
 
 
 @dataclass(frozen=True)
@@ -47,50 +45,6 @@ class Game:
         return [exchange.move for exchange in self.exchanges[1:]]
 
 
-@dataclass
-class Dialect:
-    """A guess at how a program wants its input. The rest is filled in by playing."""
-
-    route: Route
-    spelling: int = 0
-    joiner: str = "\n"  # between the parts of a move
-    way: int = 0  # which of the readings of its menus
-    filling: int = 0  # which order of the keys that no words speak for
-    asides: dict[str, str] = field(default_factory=dict)  # answers, by prompt
-    guesses_asides: bool = False  # they were given to it, and not read from the prompts
-    misfits: bool = False  # such an answer was refused
-    keys: dict[str, str] = field(default_factory=dict)
-    ways: int = 1  # how many there are to choose from
-    fillings: int = 1
-    move_prompts: set[str] = field(default_factory=set)
-    # By choice and part of a move: the prompts for that part, and the whole replies that hold them.
-    part_prompts: dict[tuple[str | None, int], set[str]] = field(default_factory=dict)
-    part_replies: set[frozenset[str]] = field(default_factory=set)
-    resumes: dict[frozenset[str], int] = field(default_factory=dict)  # the part due, by refusal
-
-    def learn_keys(self, book: Rulebook, choices: Sequence[str], texts: Sequence[str]) -> None:
-        """Give each choice a key, from the first of `texts` that speaks of most of them."""
-        words = {choice: book.words_for(choice) for choice in choices}
-        text = max(texts, key=lambda t: sum(bool(prompts.mentions(t, w)) for w in words.values()))
-        ways = keys_for(text, words)
-        if len(choices) == 2 and prompts.offers_yes_and_no(texts[0]):
-            both = [prompts.yes_or_no(texts[0], usual) for usual in (prompts.YES, prompts.NO)]
-            ways[:0] = [dict(zip(choices, both[::side], strict=True)) for side in (1, -1)]
-        ways += [{}] if len(ways[0] if ways else ()) < len(choices) else []
-        way = ways[min(self.way, len(ways) - 1)]
-        lacking = [choice for choice in choices if choice not in way]
-        spare = [key for key in keys_in(text) if key not in way.values()]
-        spare += [key for key in "1234" if key not in (*spare, *way.values())]
-        near = itertools.permutations(spare[: len(lacking)])
-        orders = itertools.chain(near, itertools.permutations(spare[:8], len(lacking)))
-        fillings = list(dict.fromkeys(itertools.islice(orders, 2 * _MOST_FILLINGS))) or [()]
-        filling = fillings[min(self.filling, len(fillings) - 1)]
-        self.ways = max(self.ways, len(ways))
-        self.fillings = max(self.fillings, min(len(fillings), _MOST_FILLINGS))
-        names = {choice: choice for choice in lacking}
-        self.keys = {**names, **dict(zip(lacking, filling, strict=False)), **way, **self.keys}
-
-
 class Player:
     """Makes the moves of one game, in a run that has been taken along the dialect's route."""
 
@@ -108,6 +62,10 @@ class Player:
 
     def lines(self, move: Move) -> tuple[str, ...]:
         dialect, rules = self._dialect, self._book.rules
+        head = self._book.head_of(move)
+        if entry := dialect.entries.get(head):
+            rest = (dialect.keys.get(p, str(p)) for p in parts_of(move)[len(head) :])
+            return tuple(entry.joiner.join([*entry.keys, *rest]).split("\n"))
         spelt = move
         if dialect.spelling or "spellings" in vars(type(rules)):
             spelt = call(rules, "spellings", move)[: dialect.spelling + 1][-1]
@@ -116,17 +74,23 @@ class Player:
 
     def look_at_menu(self, state: State) -> None:
         choices = self._book.choices(state) if self._book.rules.menu else []
+        placed = {
+            choice for head in (*self._dialect.entries, *self._dialect.unfound) for choice in head
+        }
+        choices = [choice for choice in choices if choice not in placed]
         if not self._dialect.keys.keys() >= set(choices):
             texts = [self._session.last.text, self.exchanges[0].text]
             self._dialect.learn_keys(self._book, choices, texts)
 
     def can_make(self, move: Move) -> bool:
         """False for a move that does not go on from a refused one, or that is a key by chance."""
-        if not self._given and not self._dialect.keys:
+        dialect, head = self._dialect, self._book.head_of(move)
+        if not self._given and not self._book.rules.menu:
             return True
         lines, kept = self.lines(move), len(self._given)
-        keys = (key.casefold() for key in self._dialect.keys.values())
-        if self._book.choice_of(move) is None and isinstance(move, str) and move.casefold() in keys:
+        keys = [*dialect.keys.values(), *(k for e in dialect.entries.values() for k in e.keys[:1])]
+        bare = not head or (head in dialect.entries and not dialect.entries[head].keys)
+        if head in dialect.unfound or (bare and lines[0].casefold() in map(str.casefold, keys)):
             return False
         return lines[:kept] == self._given and len(lines) > kept
 
@@ -149,8 +113,12 @@ class Player:
             if not refusable:
                 known.add(prompt)
                 dialect.part_replies.add(wordings(text))
+        if session.status.waiting and (way_out := dialect.exits.get(prompt_of(text))) is not None:
+            text += "\n" + session.send(way_out).text + self._answer_asides(move, ())
         self._given = ()
         exchange = self._exchange(move, lines, text, turn, ahead)
+        if all(edge.then.over for edge in ahead) and not exchange.leaves:
+            exchange = self._read_on(exchange, ahead)
         if exchange.status.waiting and not exchange.leaves:
             if refusable and len(lines) > 1:
                 self._given = lines[: self._part_due(exchange, choice, at)]
@@ -175,6 +143,25 @@ class Player:
         broke = not status.waiting and Run((), (text,), status, Evidence()).broke
         last_turn = len(session.turns) - 1
         return Exchange(move, typed, text, turn, last_turn, status, prompt, leaves, broke)
+
+    def _read_on(self, exchange: Exchange, ahead: Sequence[Edge]) -> Exchange:
+        """The last exchange of a game, with what follows unknown prompts, which may be pauses."""
+        known, text = self._dialect.move_prompts, exchange.text
+        for _ in range(2 * _MOST_ASIDES if ahead[0].then.values else 0):
+            before = self._session.last.text
+            if not exchange.status.waiting or exchange.leaves or exchange.prompt in known:
+                break
+            reply = self._session.send("")
+            if not (reply.status.exited or reply.status.waiting) or prompt_of(reply.text) in known:
+                break  # it did not want Enter, or has begun another game
+            if not numbers_in(reply.text) and wordings(reply.text) <= wordings(before):
+                break
+            text += "\n" + reply.text
+            further = self._exchange(exchange.move, exchange.typed, text, exchange.turn, ahead)
+            if further.broke:
+                break
+            exchange = further
+        return exchange
 
     def _is_menu(self, text: str, ahead: Sequence[Edge]) -> bool:
         """Whether a question is one that the rules have a choice for, such as "Another card?"."""

@@ -16,7 +16,6 @@ from labgrader.dialogue.screen import number_slots, sentences, wordings
 from labgrader.numerals import numbers_in
 
 _ARTICLE = re.compile(r"\ban? \w", re.I)  # as in "takes a stone"
-_DIGITS = re.compile(r"-?\d+")
 
 
 def gaps_in(game: Game, course: Course) -> Iterator[tuple[str, Moment]]:
@@ -45,9 +44,9 @@ def _is_nothing(value: object) -> bool:
 
 
 def _stands_somewhere(name: str, moment: Moment) -> bool:
-    """Whether the one right value is in the reply, at a place not known to show something else."""
+    """Whether a right value is in the reply, at a place not known to show something else."""
     layout, due = moment.course.layout, moment.step.due(name)
-    if name not in layout.shapes or len(due) > 1:
+    if name not in layout.shapes or (len(due) > 1 and name not in layout.slots):
         return False
     opening = wordings(moment.game.exchanges[0].text)
     news = (each.text for each in sentences(moment.text) if each.wording not in opening)
@@ -55,29 +54,26 @@ def _stands_somewhere(name: str, moment: Moment) -> bool:
         return True
     others = layout.others.get(name, ())
     return any(
-        same(each.value, *due) and slot.form != "marks" and each.exact not in others
+        any(same(each.value, value) for value in due)
+        and slot.form != "marks"
+        and each.exact not in others
         for slot, each in layout.all_slots(name, moment.text).items()
     )
 
 
 class Gaps:
-    """A value is surely not shown if replies where it differs are alike, but for other numbers.
-
-    It is surely wrong if, in such replies, other numbers stand under its name.
-    """
+    """A person must look, unless other numbers stand under the value's name, again and again."""
 
     def __init__(
         self, book: Rulebook, blame: Blame, games: Sequence[Game], courses: Sequence[Course]
     ) -> None:
         self._book, self._blame = book, blame
-        self._alike: dict[tuple[str, str], list[Moment]] = {}
         self._misshown: dict[str, set[object]] = {}  # by name, what it should have been
         for game, course in zip(games, courses, strict=True):
             for name, moment in gaps_in(game, course):
-                if len(due := moment.step.due(name)) == 1:
-                    self._alike.setdefault(_key(name, moment), []).append(moment)
-                    if self._named(name, moment) is not None:
-                        self._misshown.setdefault(name, set()).update(due)
+                due = moment.step.due(name)
+                if len(due) == 1 and self._named(name, moment) is not None:
+                    self._misshown.setdefault(name, set()).update(due)
 
     def _named(self, name: str, moment: Moment) -> float | None:
         """The one number in a reply that has the value's name or words beside it."""
@@ -106,15 +102,8 @@ class Gaps:
                     f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
                 )
                 return what, "wrong", True
-            others = (m for m in self._alike.get(_key(name, moment), []) if m.step.due(name) != due)
-            if any(isinstance(value, float) or other.text == moment.text for other in others):
-                return f"it does not show `{name}`, which is {shown(value)}.", "does not show", True
         what = f"`{name}` should be {either(due)}, and was not found. Is it in the reply?"
         return what, "could not find", False
-
-
-def _key(name: str, moment: Moment) -> tuple[str, str]:
-    return name, _DIGITS.sub("#", moment.text)
 
 
 def _in_parts(moment: Moment, value: object) -> bool:

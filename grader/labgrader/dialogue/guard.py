@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import signal
 import sys
@@ -76,6 +77,15 @@ def called(method: str, *args: Any) -> str:
     return f"{method}({', '.join(repr(each)[:80] for each in args)})"
 
 
+def _stop(*_: object) -> None:
+    raise _Endless
+
+
+@functools.cache
+def _catch_timer() -> None:
+    signal.signal(signal.SIGVTALRM, _stop)
+
+
 @contextlib.contextmanager
 def _bounded() -> Iterator[None]:
     """Raises _Endless in code that runs away.
@@ -84,22 +94,18 @@ def _bounded() -> Iterator[None]:
     """
     left = _MOST_LINES
 
-    def stop(*_: object) -> None:
-        raise _Endless
-
     def count(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal left
         left -= 1
-        return count if left > 0 else stop()
+        return count if left > 0 else _stop()
 
     if threading.current_thread() is threading.main_thread():
-        handler = signal.signal(signal.SIGVTALRM, stop)
+        _catch_timer()
         signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS)
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            signal.signal(signal.SIGVTALRM, handler)
     else:
         tracer = sys.gettrace()
         sys.settrace(count)

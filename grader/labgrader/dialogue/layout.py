@@ -22,7 +22,7 @@ class Reading(NamedTuple):
 
     value: Any
     surprise: float  # how unlikely it is to fit by chance, as a log
-    exact: bool = False  # its slot is known by its whole sentence
+    slot: Slot | None = None
     found: frozenset[Any] | None = None  # for a text: those of the allowed ones that are there
 
     def fits(self, expected: Any) -> bool:
@@ -51,6 +51,9 @@ class Layout:
     shapes: Mapping[str, Shape | None]  # the values that have slots: boards, and numbers (None)
     slots: Mapping[str, Mapping[Slot, float]] = field(default_factory=dict)  # with their surprise
     others: Mapping[str, frozenset[Slot]] = field(default_factory=dict)  # that show something else
+    # Slots that are right wherever they appear, also where another of the value's is not.
+    preferred: Mapping[str, frozenset[Slot]] = field(default_factory=dict)
+    rejected: frozenset[tuple[str, Slot]] = frozenset()  # taken for a value, and then doubted
     labels: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words before a text
     unread: frozenset[str] = frozenset()  # values that are shown wrongly, whatever the state
     move_prompts: frozenset[str] = frozenset()
@@ -86,12 +89,14 @@ class Layout:
         if not own:
             return None
         shown, others = self.all_slots(name, text), self.others.get(name, ())
-        present = [slot for slot in own if slot in shown and shown[slot].exact not in others]
+        present = [slot for slot in own if slot in shown]
+        present = [s for s in present if s.form != "neighbours" or shown[s].exact not in others]
         if not present:
             return None
         # A drawing is read only where no number is, since it is more easily misread.
-        last = max(present, key=lambda slot: (slot.form != "marks", shown[slot].position))
-        return Reading(shown[last].value, own[last], last.form == "sentence")
+        first = self.preferred.get(name, ())
+        last = max(present, key=lambda s: (s in first, s.form != "marks", shown[s].position))
+        return Reading(shown[last].value, own[last], last)
 
     def _read_text(self, name: str, text: str, allowed: Sequence[Edge]) -> Reading | None:
         values = {value for edge in allowed if (value := edge.then.values.get(name))}

@@ -6,11 +6,13 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.attempts import Attempt, attempt_with
-from labgrader.dialogue.games import Dialect
+from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.guard import call
+from labgrader.dialogue.navigation import Navigator, can_navigate
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.reach import Question, Route, Search
 from labgrader.dialogue.rulebook import Rulebook, parts_of
@@ -30,7 +32,9 @@ def learn(referee: Referee) -> Attempt:
         Question(name, str(answer), book.words_for(name))
         for name, answer in book.rules.questions.items()
     ]
-    search = Search(referee.start, questions, runs=40, longest=len(questions) + 5, past_asides=True)
+    goal = "|".join(map(book.words_for, book.choices(book.starts[0].state)))
+    longest = len(questions) + 5
+    search = Search(referee.start, questions, runs=40, longest=longest, past_asides=True, goal=goal)
     attempts: list[Attempt] = []
     routes_left = _MOST_ATTEMPTS
     for route, session in search:
@@ -116,31 +120,46 @@ def _spellings(book: Rulebook) -> list[int]:
 
 def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
     """One for each spelling; then with other keys; then with an extra question answered."""
-    sizes = _spellings(referee.book)
-    forms = [
-        (spelling, joiner)
-        for joiner in _JOINERS
-        for spelling, size in enumerate(sizes)
-        if joiner == "\n" or size > 1
-    ]
     firsts = []
-    for form in forms:
-        firsts.append(attempt_with(referee, Dialect(route, *form)))
+    for dialect in _first_dialects(referee, route):
+        firsts.append(attempt_with(referee, dialect))
         yield firsts[-1]
     best = _best(firsts)
-    own, form = best.dialect, (best.dialect.spelling, best.dialect.joiner)
+    own = best.dialect
     if (prompt := _extra_question(best)) is not None:
         for answer in ("", "y", prompts.NAME, "n", "1"):
-            dialect = Dialect(route, *form, asides={prompt: answer}, guesses_asides=True)
+            dialect = _varied(referee, own, {prompt: answer})
+            dialect.guesses_asides = True
             attempt = attempt_with(referee, dialect)
             yield from () if dialect.misfits else [attempt]
     for asked, given in list(own.asides.items())[:2]:  # a yes or no that it may have misread
         other = prompts.yes_or_no(asked, prompts.YES if given.lower() in prompts.NO else prompts.NO)
-        yield attempt_with(referee, Dialect(route, *form, asides={asked: other}))
+        yield attempt_with(referee, _varied(referee, own, {asked: other}))
     for filling in range(1, own.fillings):
-        yield attempt_with(referee, Dialect(route, *form, filling=filling))
+        yield attempt_with(referee, replace(_varied(referee, own, {}), filling=filling))
     for way in range(1, min(own.ways, 8)):
-        yield attempt_with(referee, Dialect(route, *form, way=way))
+        yield attempt_with(referee, replace(_varied(referee, own, {}), way=way))
+
+
+def _first_dialects(referee: Referee, route: Route) -> Iterator[Dialect]:
+    if can_navigate(referee.book):
+        yield Navigator(referee, route).learn()
+        return
+    for joiner in _JOINERS:
+        for spelling, size in enumerate(_spellings(referee.book)):
+            if joiner == "\n" or size > 1:
+                yield Dialect(route, spelling, joiner)
+
+
+def _varied(referee: Referee, dialect: Dialect, asides: dict[str, str]) -> Dialect:
+    """The dialect with these answers, and without what its games have filled in."""
+    if dialect.unfound and asides:  # the question may have been in the way
+        return Navigator(referee, dialect.route, asides).learn()
+    found = Dialect(dialect.route, dialect.spelling, dialect.joiner, asides=asides)
+    known = dialect.known.intersection(dialect.entries)
+    return replace(
+        found, entries=dialect.entries, unfound=dialect.unfound, exits=dialect.exits, known=known
+    )
 
 
 def _extra_question(attempt: Attempt) -> str | None:

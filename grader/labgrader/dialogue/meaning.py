@@ -27,11 +27,23 @@ def groups_of(book: Rulebook) -> dict[str, str]:
     return {kind: f"\0{kind}" for kind in (*sorted(book.hints), *unnamed)} | groups
 
 
+def _is_certain(moment: Moment) -> bool:
+    """Whether a step has one kind, which does not hang on a value that was not found."""
+    step, optional = moment.step, moment.course.book.rules.optional
+    then = step.edges[0].then
+    unread = any(name not in (*step.readings, *optional) and step.due(name) for name in then.values)
+    if not step.kind or not unread:
+        return bool(step.kind)
+    states = {edge.state for edge in step.edges}
+    alike = (e.then for e in step.allowed if e.then.over == then.over and e.state in states)
+    return all(other.kind == then.kind for other in alike)
+
+
 def certain_moments(game: Game, course: Course) -> Iterator[Moment]:
     """The moves whose kind is known, and after which the game was seen to be as it should."""
     for stretch in stretches(game, course):
         if is_sound(stretch):
-            yield from (moment for moment in stretch if moment.at and moment.step.kind)
+            yield from (moment for moment in stretch if moment.at and _is_certain(moment))
 
 
 class Meaning:
@@ -150,6 +162,8 @@ class Meaning:
         worded = {frozenset(self._suggested(m)[0]) for m in theirs}
         # Either the two are swapped, or the program uses those words for both.
         firm = strong and bool(worded & {frozenset([own]), frozenset([other])})
+        ours = (m for by_group in self._tellers.values() for m in by_group.get(own, ()))
+        firm |= strong and any(self._suggested(m) == ({own}, True) for m in ours)
         kind = self._kind_of(other)
         what = f"Those are the words for `{kind}`." + " Is it right?" * (not firm)
         return self._fault(moment, what, f"says `{kind}` for `{moment.kind}`", firm)

@@ -9,7 +9,7 @@ from labgrader.dialogue.prompts import ending, mentions
 
 _LINES = 24
 _KEY = r"(?:[A-Z]?[0-9]{1,2}|[^\W\d_]|[-+?=*#!$])"
-_ALONE = rf"(?<![\w'’$])(?<![0-9][.,-]){_KEY}(?![\w'’+=*#!?]|[.,][0-9]|-[-0-9])"
+_ALONE = rf"(?<![\w'’$])(?<![0-9][.,-]){_KEY}(?![\w'’+=*#!]|\?\S|[.,][0-9]|-[-0-9])"
 _MARKED = re.compile(
     rf"[(\[<{{]\s*(?P<a>{_KEY}|\w{{2,12}}(?=\s*[\]>]))\s*[)\]>}}]"
     r"|(?<!\w)['\"`‘“](?P<b>\S{1,12}?)['\"`’”]"
@@ -55,6 +55,7 @@ def keys_in(text: str) -> list[str]:
     lines = ending(text, _LINES).split("\n")
     found = [key for line in lines for _, _, key in _marks(line[:300])]
     words = [word for line in lines[-6:] for word in re.findall(r"[^\W\d_]{3,12}", line.lower())]
+    words = [word for word in words if word not in ("eller", "and", "och", "type", "skriv")]
     return list(dict.fromkeys(found if len(set(found)) > 1 else words))
 
 

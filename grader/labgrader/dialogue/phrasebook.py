@@ -25,7 +25,16 @@ _RIVAL = (
     "program",
     "opponent",
 )
-_RIVAL_IN_CARDS_OR_SWEDISH = ("dealer", "house", "bank", "dator", "datorn", "jag")
+_RIVAL_IN_CARDS_OR_SWEDISH = (
+    "dealer",
+    "dealern",
+    "house",
+    "bank",
+    "banken",
+    "dator",
+    "datorn",
+    "jag",
+)
 _WINS = (
     "{} win|{} won|{} has won|{} have won|{} ve won|{} is the winner|{} are the winner"
     "|{} re the winner|{} am the winner|winner {}|winner is {}|winner is the {}|won by {}"
@@ -46,7 +55,7 @@ def _said_of(winners: tuple[str, ...], losers: tuple[str, ...]) -> str:
 
 WON = _said_of(_USER, _RIVAL + _RIVAL_IN_CARDS_OR_SWEDISH) + "|congratulations|congrats|grattis"
 LOST = _said_of(_RIVAL + _RIVAL_IN_CARDS_OR_SWEDISH, _USER)
-DRAWN = "draw|tie|tied|push|stalemate|nobody wins|no one wins|no winner|oavgjort|lika"
+DRAWN = "draw|a draw|a tie|tie|tied|push|stalemate|nobody wins|no one wins|no winner|oavgjort|lika"
 
 
 class Cue(NamedTuple):
@@ -78,6 +87,7 @@ def cues_in(sentence: str, lists: tuple[str, ...]) -> frozenset[Cue]:
     return frozenset(
         Cue(words, " " in match[0] or text.count(" ") < 2)
         for match in pattern.finditer(text)
+        if match[0] != "draw" or "#" not in text  # as of a card
         if not _DENIED.search(text[: match.start()])
         for words in owners[match[0]]
     )

@@ -2,42 +2,20 @@
 
 from __future__ import annotations
 
-import contextlib
-import itertools
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 from labgrader.dialogue.following import Step
-from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.rulebook import Move, Rulebook, State
-from labgrader.dialogue.rules import Then
+from labgrader.dialogue.situations import Option, Situation, by_kinds, situations_of
 
-_TIMES = (2, 2, 2, 6)  # that a situation is played, by its number of outcomes
+_TIMES = (2, 2, 2, 6, 14)  # that a situation is played, by its number of outcomes
 _RARE = 30  # tries for a kind that is up to chance
-_MOVES_TOLD_APART = 30  # of more in one state, one is as good as another
+_MOST_COMPARED = 30  # moves of one kind
 _WALKS = 14
 _DEPTH = 10
 _LONG_GAME = 30  # moves, after which only its end is sought
-
-
-class Situation(NamedTuple):
-    """What a move puts to the test."""
-
-    kinds: tuple[str, ...]
-    outcomes: int  # up to 4
-    place: int  # among the moves of its state
-    border: bool  # with one more or less in the state, the kinds would be others
-    level: int  # for a refusal: whether the state holds little, some or much
-    repeated: bool = False  # a refusal right after a refusal
-
-
-class Option(NamedTuple):
-    move: Move
-    thens: Sequence[Then]
-    situation: Situation
-    refused: bool
 
 
 class Planner:
@@ -45,8 +23,7 @@ class Planner:
 
     def __init__(self, book: Rulebook) -> None:
         self._book, self.random = book, random.Random(0)
-        self._options: dict[State, list[Option]] = {}
-        self._groups: dict[tuple[State, bool], dict[tuple[str, ...], list[Option]]] = {}
+        self._situations = situations_of(book)
         self._played: defaultdict[Situation, float] = defaultdict(float)
         self._met, self._sought = Counter[str](), Counter[str]()  # by kind
         self._costly: set[Situation] = set()
@@ -54,46 +31,13 @@ class Planner:
         self._plan: list[tuple[State, Option]] = []
         self._last: Option | None = None
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
+        self._in_vain = 0  # plans in a row that found nothing new
         self.news = 0  # how many moves have been made that were still needed
 
     @property
     def hopes(self) -> bool:
         """Whether a kind that is up to chance has not come yet, and is still being tried for."""
         return any(not self._met[kind] and tries < _RARE for kind, tries in self._sought.items())
-
-    def options(self, state: State) -> list[Option]:
-        if state not in self._options:
-            moves, options = self._book.moves(state), []
-            for index, move in enumerate(moves):
-                thens = self._book.step(state, move)
-                kinds = tuple(sorted({then.kind for then in thens}))
-                refused = self._book.refusals.issuperset(kinds)
-                few = len(moves) <= _MOVES_TOLD_APART or refused
-                border = len(thens) == 1 and self._is_border(state, move, thens[0].kind)
-                level = self._level(state) if refused else 0
-                situation = Situation(
-                    kinds, min(len(thens), len(_TIMES)), index * few, border, level
-                )
-                options.append(Option(move, thens, situation, refused))
-            self._options[state] = options
-        return self._options[state]
-
-    def _is_border(self, state: State, move: Move, kind: str) -> bool:
-        book = self._book
-        names = book.carried if len(book.carried) == 1 else ()  # more would cost too much
-        for name, change in itertools.product(names, (-1, 1)):
-            near = book.with_value(state, name, book.value_in(state, name) + change)
-            with contextlib.suppress(RulesError):  # the rules need not cover such a state
-                if near is not None and any(then.kind != kind for then in book.step(near, move)):
-                    return True
-        return False
-
-    def _level(self, state: State) -> int:
-        for name in sorted(self._book.carried)[:1]:
-            value, samples = self._book.value_in(state, name), self._book.samples[name]
-            less = sum(isinstance(each, float) and each < value for each in samples)
-            return min(3 * less // len(samples), 2)
-        return 0
 
     def record(self, step: Step, certain: bool, lost: bool) -> None:
         """Take in how the latest move went. `certain`: its state was known.
@@ -120,7 +64,11 @@ class Planner:
         `settled`: the state has been shown since it last could change. `bad`: refusals are tried.
         """
         last = self._last if made else None
-        options = [o for o in self.options(state) if (bad or not o.refused) and can_make(o.move)]
+        options = [
+            o
+            for o in self._situations.options(state)
+            if (bad or not o.refused) and can_make(o.move)
+        ]
         views = [o for o in options if self._book.views.issuperset(o.situation.kinds)]
         options = [o for o in options if o.situation not in self._costly] or options
         if last and last.refused:
@@ -135,7 +83,7 @@ class Planner:
             options = [o for o in options if not o.refused]
         if views and not settled and last not in views:
             return self._take(views[0])
-        if not options:
+        if not options or (made >= _LONG_GAME and not self._book.endings):
             return None
         needed = [o for o in options if self._worth(o) and not any(t.over for t in o.thens)]
         needed = [o for o in needed if o.situation.kinds not in self._spoiling or o.refused]
@@ -160,11 +108,14 @@ class Planner:
         return 0.2 * any(self._met[k] < 2 and self._sought[k] < _RARE for k in by_chance)
 
     def _best(self, state: State, options: list[Option], bad: bool, finishing: bool) -> Option:
-        firsts = list(_by_kinds(options).values())
+        planned = bool(self._plan) and self._plan[0][0] == state and self._plan[0][1] in options
+        if planned and not finishing and any(self._worth(option) for _, option in self._plan):
+            return self._plan.pop(0)[1]
+        firsts = by_kinds(options)
         walks = [self._walk(state, self.random.choice(f), bad) for f in firsts[:_WALKS]]
-        while len(walks) < _WALKS:
+        while len(walks) < (_WALKS if self._in_vain < 3 or self._in_vain % 4 == 0 else 2):
             walks.append(self._walk(state, self.random.choice(self.random.choice(firsts)), bad))
-        if self._plan and self._plan[0][0] == state and self._plan[0][1] in options:
+        if planned:
             walks.insert(0, self._plan)
 
         def worth(walk: list[tuple[State, Option]]) -> float:
@@ -178,33 +129,21 @@ class Planner:
             return (0 if finishing else sum(gains)) / (1 + 9 * spoils) + 0.1 * ends + length
 
         best = max(walks, key=worth)
+        self._in_vain = 0 if any(self._worth(option) for _, option in best) else self._in_vain + 1
         self._plan = best[1:]
         return best[0][1]
 
     def _walk(self, state: State, option: Option, bad: bool) -> list[tuple[State, Option]]:
         walk = [(state, option)]
         while len(walk) < _DEPTH and not (then := self.random.choice(option.thens)).over:
-            if (then.state, bad) not in self._groups:
-                options = self.options(then.state)
-                self._groups[then.state, bad] = _by_kinds(
-                    [o for o in options if bad or not o.refused]
-                )
-            groups = self._groups[then.state, bad]
+            groups = self._situations.groups(then.state, bad)
             if not groups:
                 break
-            kinds = option.situation.kinds
-            if option.refused or kinds not in groups or self.random.random() > 0.7:
-                kinds = self.random.choice(list(groups))
-            option = self.random.choice(groups[kinds])
-            others = self.random.choice(list(groups.values()))
-            needed = (o for o in others[:_MOVES_TOLD_APART] if self._worth(o))
+            same = (g for g in groups if g[0].situation.kinds == option.situation.kinds)
+            keeps_on = not option.refused and self.random.random() < 0.7
+            group = (keeps_on and next(same, None)) or self.random.choice(groups)
+            option, others = self.random.choice(group), self.random.choice(groups)
+            needed = (o for o in others[:_MOST_COMPARED] if self._worth(o))
             option = next((o for o in needed if all(o is not had for _, had in walk)), option)
             walk.append((then.state, option))
         return walk
-
-
-def _by_kinds(options: Sequence[Option]) -> dict[tuple[str, ...], list[Option]]:
-    groups: dict[tuple[str, ...], list[Option]] = {}
-    for option in options:
-        groups.setdefault(option.situation.kinds, []).append(option)
-    return groups

@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from labgrader.dialogue import prompts
+from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.following import Course
-from labgrader.dialogue.games import Dialect, Game, Player
+from labgrader.dialogue.games import Game, Player
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.planning import Planner
+from labgrader.dialogue.reach import Route
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.runs import lines_so_far
 from labgrader.dialogue.screen import wordings
@@ -36,10 +38,15 @@ class Referee:
             session.send(line)
         return session
 
-    def _begin(self, dialect: Dialect, layout: Layout, draw: int) -> tuple[Player, Course]:
+    def enter(self, route: Route, draw: int = 0) -> Session:
+        """A fresh run that has been taken along a route."""
         session = self.start(draw)
-        for line in dialect.route.lines():
+        for line in route.lines():
             session.send(line)
+        return session
+
+    def _begin(self, dialect: Dialect, layout: Layout, draw: int) -> tuple[Player, Course]:
+        session = self.enter(dialect.route, draw)
         player, course = Player(self.book, dialect, session), Course(self.book, layout, live=True)
         course.take(player.exchanges[0])
         return player, course

@@ -79,7 +79,8 @@ class Search:
     The prompts' words say what is likely. Only the caller can say what is right, by playing on.
     `start` makes a fresh run. `extra` are further answers to try, such as a file's name. At most
     `runs` routes are tried, of at most `longest` lines; each line gets `cpu` seconds.
-    `past_asides`: a route that stops at a pause, a name or a yes or no comes after longer ones.
+    `past_asides`: a route that stops at a pause, a name or a yes or no comes after longer ones,
+    unless it is a yes or no with some of the words of `goal`.
     """
 
     def __init__(
@@ -92,10 +93,11 @@ class Search:
         longest: int = 8,
         cpu: float | None = None,
         past_asides: bool = False,
+        goal: str = "",
     ) -> None:
         self._start, self._questions, self._extra = start, questions, extra
         self._runs, self._longest, self._cpu = runs, longest, cpu
-        self._past_asides = past_asides
+        self._past_asides, self._goal = past_asides, goal
         self.tried = 0
         self.furthest = Route()  # of those after which the program still waited
 
@@ -124,7 +126,7 @@ class Search:
             text, waiting = session.last.text, session.status.waiting
             unused = (route, session) if waiting else None
             if all(q.name in route.questions for q in self._questions if q.required):
-                if self._past_asides and waiting and not put_off and _is_aside(text):
+                if self._past_asides and waiting and not put_off and self._is_passed(text):
                     heapq.heappush(queue, (cost + 2, next(order), route, True))
                 elif len(session.turns) > len(route.steps):
                     unused = None
@@ -153,6 +155,12 @@ class Search:
                     self._type(session, route.lines()[-1])
                 if session.status.waiting:
                     yield route, session
+
+    def _is_passed(self, text: str) -> bool:
+        wanted = prompts.offers_yes_and_no(text) and prompts.mentions(
+            prompts.last_line(text), self._goal
+        )
+        return _is_aside(text) and not wanted
 
     def first(self, works: Callable[[Route, Session], T | None]) -> tuple[Route, T] | None:
         """The first route for which `works` gives something, less the lines that it can spare."""

@@ -38,6 +38,7 @@ class Rulebook:
         self.rules = rules
         self._moves: dict[State, list[Move]] = {}
         self._steps: dict[tuple[State, Move], list[Then]] = {}
+        self.edges = functools.lru_cache(maxsize=512)(self._edges)
         given = call(rules, "start")
         self.starts = [self._checked(_as_start(each), "start") for each in given]
         if not self.starts:
@@ -48,6 +49,13 @@ class Rulebook:
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))
         self.final = [k for k in self.endings if all(t.over for t in outcomes if t.kind == k)]
         self.samples = self._samples(outcomes)
+        by_move: dict[Move, list[str]] = {}
+        for _, move, thens in steps:
+            by_move.setdefault(move, []).extend(then.kind for then in thens)
+        # These have one kind in any state.
+        self.steady_moves = {
+            m for m, kinds in by_move.items() if len(kinds) > 20 * len(set(kinds)) == 20
+        }
         self.longest_move = max(len(parts_of(move)) for _, move, _ in steps)
         self._place = {
             name: place for name in self.samples if (place := _place_of(name, outcomes)) is not None
@@ -107,6 +115,9 @@ class Rulebook:
             self._steps[state, move] = found
         return found
 
+    def _edges(self, states: tuple[State, ...], move: Move) -> list[Edge]:
+        return [Edge(state, then) for state in states for then in self.step(state, move)]
+
     def _call_step(self, state: State, move: Move) -> list[Then]:
         thens = [self._checked(each, "step") for each in call(self.rules, "step", state, move)]
         if not thens:
@@ -120,6 +131,10 @@ class Rulebook:
         """The choice of the menu that a move begins with."""
         first = parts_of(move)[0]
         return first if first in self.rules.menu else None
+
+    def head_of(self, move: Move) -> tuple[str, ...]:
+        """All the choices that a move begins with."""
+        return tuple(itertools.takewhile(lambda part: part in self.rules.menu, parts_of(move)))
 
     def choices(self, state: State) -> list[str]:
         parts = (part for move in self.moves(state) for part in parts_of(move))

@@ -12,7 +12,7 @@ from labgrader.numerals import Token, readings, tokens_in, wording_of
 
 _KEPT = 8000  # characters at the end of a reply
 _LONGEST_LINE = 400
-_BREAK = re.compile(r"(?<=[.!?])(?<!\b\d\.)\s+(?=[^\W\d_]|\d+ ?[^\W\d_])")
+_BREAK = re.compile(r"(?<=[.!?])(?<!^\d\.)\s+(?=[^\W\d_]|\d+ ?[^\W\d_])")
 _ONE_NUMBER = re.compile(r"(?<![\d,.])(?<!\d )\d+(?:(?:[, ]\d{3})+(?:[.,]\d\d)?|,\d\d)(?![, ]?\d)")
 _SPELLED = {
     word: number
@@ -29,7 +29,8 @@ _LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])", re.I)
 _ALPHABET = re.compile(r"\b[a-z]{7,}\b", re.I)
 _SIGNS = re.compile(r"([^\w\s#]{1,3}?)(?: *\1)+")
 _SUITS = re.compile("[♠♣♥♦♤♧♡♢]\ufe0f?")
-_IN_LIST = "[,+ ]+"  # between the numbers of a list, which may have any length
+# Between the numbers of a list, which may have any length.
+_IN_LIST = r"(?:\s*[\])│|][, ]*[\[(│|]\s*|[,+ ]+)"
 _PIECE = re.compile(r"[^\W\d_]{2,}|#")
 _MARK = re.compile(r"[^\w\s\ufe0f]|_|(?<!\w)([^\W\d_]|0)\1*(?!\w)")
 _SAME_VERB = {"is": "ar", "are": "ar", "has": "hav", "was": "wer"}
@@ -43,7 +44,8 @@ class Sentence(NamedTuple):
 class Slot(NamedTuple):
     """`form` is how the value is written; `place` tells it from others of that form."""
 
-    form: str  # sentence, neighbours, cents, marks or grid
+    # sentence, final (the last of a list, in its last sentence), neighbours, cents, marks or grid
+    form: str
     place: tuple[Any, ...]
 
 
@@ -66,7 +68,8 @@ def without_boards(text: str) -> str:
 
     def row(line: str) -> str:
         signs = len(line) < 80 and line.count("|") + line.count("│") > 1
-        return "" if signs and not re.search(r"\w\w", line) else line
+        numbers = re.search(r"\d", line) and not re.search(r"[^\W\d]", line)
+        return "" if signs and not numbers and not re.search(r"\w\w", line) else line
 
     lines = (row(line[:_LONGEST_LINE]) + line[_LONGEST_LINE:] for line in text.split("\n"))
     text = "\n".join(lines)
@@ -77,7 +80,8 @@ def without_boards(text: str) -> str:
 def wording(sentence: str) -> str:
     """A sentence without what a program fills in: its numbers, boards and rows of marks."""
     text = without_boards(_NUMBER_WORD.sub("0", sentence))
-    if len(re.findall(r"\w", text)) > 1 or len(text) > 3:  # a lone letter may be the whole answer
+    # A letter or two may be the answer, as in "X wins"; more of them are cards or marks.
+    if len("".join(m[0] for m in _LETTERS.finditer(text))) > 2 or re.search(r"\d", text):
         text = _LETTERS.sub(lambda match: match[0] if match[0] in "iI" else " ", text)
     masked = re.sub(rf"[,+ ]*#(?:{_IN_LIST}#)*[,+ ]*", " # ", wording_of(_SUITS.sub(" ", text)))
     words = _SIGNS.sub(r"\1", masked).split()
@@ -107,7 +111,7 @@ def wordings(text: str) -> frozenset[str]:
 def prompt_of(text: str) -> str:
     """The wording of the last sentence that has a word, or else of the last one."""
     last = [sentence.wording for sentence in sentences(text)[-4:]]
-    worded = [each for each in last if _PIECE.search(each.replace("#", ""))]
+    worded = [each for each in last if re.search(r"[^\W\d_][^\W\d_/]|\w/\w", each)]
     return (worded or last or [""])[-1]
 
 
@@ -117,12 +121,17 @@ def number_slots(text: str) -> dict[Slot, Shown]:
     found: dict[tuple[str, tuple[Any, ...]], list[tuple[int, float]]] = {}
     near: list[tuple[Slot, int, float]] = []
     position, previous = 0, dict[tuple[Any, ...], int]()
-    for line in lines_of(text):
+    firsts: dict[str, int] = {}  # by wording, the first line that has it
+    for number, line in enumerate(lines_of(text)):
         for sentence in _split(line):
             for place, neighbours, value, cents in _numbers(sentence):
                 position += 1
                 found.setdefault(("sentence", place), []).append((position, value))
                 near.append((Slot("neighbours", neighbours), position, value))
+                near.append((Slot("final", (*place[:2], -1, "last")), position, value))
+                if firsts.setdefault(place[0], number) == number:
+                    near.append((Slot("final", (*place[:2], -1, "first")), position, value))
+                near.append((Slot("neighbours", (place[0].partition(" ")[0],)), position, value))
                 if value == place[2] + 1:  # things that are numbered: 1 2 3 4
                     numbered = found.setdefault(("marks", (*place[:2], "numbered")), [])
                     numbered[len(numbered) - bool(place[2]) :] = [(position, value)]

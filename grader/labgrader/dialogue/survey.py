@@ -9,18 +9,20 @@ from functools import cached_property
 
 from labgrader.dialogue.attempts import Attempt
 from labgrader.dialogue.blame import Blame
+from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Fault
-from labgrader.dialogue.following import ENDS, GOES_ON, Course, follow
-from labgrader.dialogue.games import Dialect, Game
+from labgrader.dialogue.following import ENDS, GOES_ON, Course, Step, follow
+from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn
 from labgrader.dialogue.locating import locate
-from labgrader.dialogue.meaning import Meaning
+from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.refusing import Refusals
 from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.screen import sentences
 
 _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for another fault
 _FEWEST_GAMES = 10
@@ -82,6 +84,35 @@ class Survey:
         return self.accounts[-1]
 
     @cached_property
+    def _sound_steps(self) -> list[Step]:
+        pairs = (
+            pair for each in self.accounts for pair in zip(self.games, each.courses, strict=True)
+        )
+        return [moment.step for pair in pairs for moment in certain_moments(*pair)]
+
+    def proves(self, fault: Fault) -> bool:
+        """Whether the dialogue up to a fault is known to be in the program's dialect.
+
+        Each choice must have been seen to work or be named by the menu, and each prompt be one
+        that is met in games without faults.
+        """
+        book, steps = fault.moment.course.book, self._sound_steps
+        if not self.trusted or not book.rules.menu:
+            return self.trusted
+        good = (s for s in steps if s.kind not in book.refusals and (s.readings or s.confirms))
+        known = {(), *self.dialect.known, *(book.head_of(step.exchange.move) for step in good)}
+        first, *made = fault.moment.game.exchanges[: fault.proved_at + 1]
+        usual = {first.prompt, *(step.exchange.prompt for step in steps)}
+        last_line = [each.wording for each in sentences(first.text)[-1:]]
+        return all(book.head_of(exchange.move) in known for exchange in made) and all(
+            e.prompt in usual
+            or e.asks_part
+            or [s.wording for s in sentences(e.text)[-1:]] == last_line
+            for e in made
+            if e.status.waiting and not e.leaves
+        )
+
+    @cached_property
     def faults(self) -> dict[Fault, Account]:
         """Every fault that counts, with the account that it is from."""
         found = {
@@ -133,7 +164,7 @@ def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[
     book, planner = referee.book, Planner(referee.book)
     layout, courses, games = attempt.layout, attempt.courses, list(attempt.games)
     cues, stale = None, 0
-    fewest = min(_FEWEST_GAMES, 4 * len(book.endings))
+    fewest = min(_FEWEST_GAMES, 4 * max(len(book.endings), 1))
     while len(games) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
         if stale >= _GAMES_WITHOUT_NEWS * (1 + 2 * planner.hopes) and len(games) >= fewest:
             break

@@ -90,9 +90,14 @@ def _require_known(book: Rulebook, parts: Sequence[str]) -> None:
 
 
 def _finding(referee: Referee, found: Survey, faults: Sequence[Fault]) -> Fail | Review:
-    fault = min(faults, key=lambda f: (not f.firm, not f.aspect and bool(f.compared), f.proved_at))
+    sure = {fault for fault in faults if fault.firm and found.proves(fault)}
+    fault = min(
+        faults,
+        key=lambda f: (f not in sure, not f.firm, not f.aspect and bool(f.compared), f.proved_at),
+    )
     exchange = fault.moment.course.steps[fault.proved_at].exchange
-    if fault.firm and not exchange.status.timed_out:
+    proved = fault in sure
+    if proved and not exchange.status.timed_out:
         fault = _shortest(referee, found, fault)
         exchange = fault.moment.course.steps[fault.proved_at].exchange
     evidence = _evidence(fault.moment, fault.proved_at)
@@ -104,7 +109,7 @@ def _finding(referee: Referee, found: Survey, faults: Sequence[Fault]) -> Fail |
         evidence = evidence.model_copy(update={"compared": other, "caption": caption})
     if not fault.firm:
         return Review(fault.summary, cause=fault.cause, evidence=evidence)
-    if not found.trusted or (fault.aspect and _is_unknown_key(found, fault)):
+    if not proved or (fault.aspect and _is_unknown_key(found, fault)):
         doubt = f"{fault.summary} Were its moves typed as it wants them?"
         return Review(doubt, cause="its dialogue could not be followed", evidence=evidence)
     status = exchange.status if fault.aspect == BREAKS else None
@@ -123,7 +128,7 @@ def _is_unknown_key(found: Survey, fault: Fault) -> bool:
     said = wordings(exchange.text)
     worded = not said <= wordings(fault.moment.game.exchanges[0].text)
     bare = bool(book.choice_of(exchange.move)) and len(exchange.typed) == 1
-    return bare and said in unknown and (worded or not found.dialect.keys)
+    return bare and said in unknown and worded
 
 
 def _shortest(referee: Referee, found: Survey, fault: Fault) -> Fault:
@@ -185,11 +190,13 @@ def _require_seen(
                     name for name in step.readings if name not in step.wrong and step.due(name)
                 )
     unseen = [f"`{part}`" for part in parts if part not in seen]
+    if lost := ", ".join(f"`{head[-1]}`" for head in sorted(found.dialect.unfound)):
+        trial.note(f"No way was found to choose {lost} in its menu.")
     if len(unseen) < len(parts):
         if unseen:
             trial.note(f"Not reached in {plural(len(found.games), 'game')}: {', '.join(unseen)}.")
         return
-    if cause := next((f for f in found.faults if f.firm and found.trusted), None):
+    if cause := next((f for f in found.faults if f.firm and found.proves(f)), None):
         first = holders.first.parts[0] if holders.first else ""
         check = holders.names.get(cause.part) or holders.names.get(first, cause.part)
         raise Skip(f"Not judged, because another fault is in the way: see `{check}`.")

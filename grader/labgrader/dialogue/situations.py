@@ -1,0 +1,93 @@
+"""What each move of a lab's rules puts to the test. It is the same for every program."""
+
+from __future__ import annotations
+
+import bisect
+import contextlib
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from labgrader.dialogue.guard import RulesError
+from labgrader.dialogue.rulebook import Move, Rulebook, State
+from labgrader.dialogue.rules import Then
+
+_OUTCOMES = (1, 2, 3, 4, 13)  # the least number in each class of situation
+_MOVES_TOLD_APART = 30  # of more in one state, one is as good as another
+_MOST_REMEMBERED = 50_000  # states
+
+
+class Situation(NamedTuple):
+    """What a move puts to the test."""
+
+    kinds: tuple[str, ...]
+    outcomes: int  # the class of their number, from 1 to 5
+    place: int  # among the moves of its state
+    border: bool  # with one more or less in the state, the kinds would be others
+    level: int  # for a refusal: whether the state holds little, some or much
+    repeated: bool = False  # a refusal right after a refusal
+
+
+class Option(NamedTuple):
+    move: Move
+    thens: Sequence[Then]
+    situation: Situation
+    refused: bool
+
+
+class Situations:
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        first = [book.samples[name] for name in sorted(book.carried)[:1]]
+        self._samples = sorted(v for values in first for v in values if isinstance(v, float))
+        self.options = functools.lru_cache(_MOST_REMEMBERED)(self._options)
+        self.groups = functools.lru_cache(_MOST_REMEMBERED)(self._groups)
+
+    def _groups(self, state: State, bad: bool) -> list[list[Option]]:
+        return by_kinds([option for option in self.options(state) if bad or not option.refused])
+
+    def _options(self, state: State) -> list[Option]:
+        book = self._book
+        moves, options = book.moves(state), []
+        for place, move in enumerate(moves):
+            thens = book.step(state, move)
+            kinds = tuple(sorted({then.kind for then in thens}))
+            refused = book.refusals.issuperset(kinds)
+            few = len(moves) <= _MOVES_TOLD_APART or refused
+            sure = len(thens) == 1 and move not in book.steady_moves
+            border = sure and self._is_border(state, move, thens[0].kind)
+            level = self._level(state) if refused else 0
+            situation = Situation(
+                kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level
+            )
+            options.append(Option(move, thens, situation, refused))
+        return options
+
+    def _is_border(self, state: State, move: Move, kind: str) -> bool:
+        book = self._book
+        names = book.carried if len(book.carried) == 1 else ()  # more would cost too much
+        for name, change in itertools.product(names, (-1, 1)):
+            near = book.with_value(state, name, book.value_in(state, name) + change)
+            with contextlib.suppress(RulesError):  # the rules need not cover such a state
+                if near is not None and any(then.kind != kind for then in book.step(near, move)):
+                    return True
+        return False
+
+    def _level(self, state: State) -> int:
+        for name in sorted(self._book.carried)[:1]:
+            value = self._book.value_in(state, name)
+            return min(3 * bisect.bisect_left(self._samples, value) // len(self._samples), 2)
+        return 0
+
+
+@functools.lru_cache(maxsize=8)
+def situations_of(book: Rulebook) -> Situations:
+    return Situations(book)
+
+
+def by_kinds(options: Sequence[Option]) -> list[list[Option]]:
+    groups: dict[tuple[str, ...], list[Option]] = {}
+    for option in options:
+        groups.setdefault(option.situation.kinds, []).append(option)
+    return list(groups.values())

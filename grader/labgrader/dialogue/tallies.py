@@ -1,0 +1,114 @@
+"""How well each slot of a program's replies agrees with a value of the rules."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from labgrader.dialogue.following import Step
+from labgrader.dialogue.layout import Layout, same
+from labgrader.dialogue.screen import Slot
+from labgrader.numerals import numbers_in
+
+# By a slot's form: how little it is likely to mix up two things.
+TRUST = {"sentence": 1, "grid": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
+
+
+@dataclass
+class Tally:
+    """How one slot agrees with one value, over the replies in which that value is due."""
+
+    agrees: int = 0
+    differs: int = 0
+    strays: int = 0  # it differs, and no outcome of the move has it
+    certain: int = 0  # it agrees, and the value could have been nothing else
+    echoes: int = 0
+    possible: int = 0  # it shows something that the value can be at some time
+    values: set[Any] = field(default_factory=set)
+    mends: set[int] = field(default_factory=set)  # steps where it agrees, and nothing read does
+
+    @property
+    def seen(self) -> int:
+        return self.agrees + self.differs
+
+    @property
+    def surprise(self) -> float:
+        """How unlikely some other number is to fit, as a log. It could be outside the range."""
+        return math.log(len(self.values) + 0.4) + (len(self.values) > 3)
+
+
+def tallies_of(layout: Layout, name: str, steps: Sequence[Step]) -> dict[Slot, Tally]:
+    tallies: dict[Slot, Tally] = {}
+    lists = {id(step.allowed): step.allowed for step in steps}.values()
+    possible = {edge.then.values.get(name) for edges in lists for edge in edges}
+    seen = set()
+    for number, step in enumerate(steps):
+        due, text = step.due(name), step.exchange.text
+        unread = name not in step.readings or name in step.wrong
+        key = (text, step.exchange.typed, frozenset(due), unread)
+        in_doubt = name not in step.wrong and step.wrong and step.exchange.move is not None
+        if not due or in_doubt or (key in seen and not unread):
+            continue
+        seen.add(key)
+        typed = numbers_in(" ".join(step.exchange.typed))[-1:]
+        for slot, shown in layout.all_slots(name, text).items():
+            if (name, slot) in layout.rejected:
+                continue
+            tally = tallies.get(slot) or tallies.setdefault(slot, Tally())
+            tally.values.add(shown.value)
+            tally.possible += shown.value in possible
+            tally.echoes += shown.value in typed
+            if shown.value in due or (len(due) == 1 and same(shown.value, next(iter(due)))):
+                tally.agrees += 1
+                tally.certain += len(due) == 1
+                if unread and shown.value != 0:  # which may go unsaid
+                    tally.mends.add(number)
+            else:
+                tally.differs += 1
+                together = name in step.wrong and any(step.fits(name, e) for e in step.allowed)
+                tally.strays += not (together and step.readings[name].value == shown.value)
+    return tallies
+
+
+def candidates_for(
+    layout: Layout, name: str, steps: Sequence[Step]
+) -> Iterator[tuple[Slot, Tally]]:
+    """The slots that vary, each behaviour once, and first those that agree most."""
+    tallies = tallies_of(layout, name, steps)
+    varying = [(slot, tally) for slot, tally in tallies.items() if len(tally.values) > 1]
+    varying.sort(key=lambda each: (-each[1].agrees * TRUST[each[0].form], -each[1].seen))
+    texts = [layout.all_slots(name, step.exchange.text) for step in steps]
+    seen = set()
+    for slot, tally in varying:
+        behaviour = tuple(each[slot].value if slot in each else None for each in texts)
+        if behaviour not in seen and is_plausible(slot, tally):
+            seen.add(behaviour)
+            yield slot, tally
+
+
+def is_plausible(slot: Slot, tally: Tally) -> bool:
+    """False for a mere echo of the move, and for punctuation that is counted as marks."""
+    if tally.echoes == tally.seen and tally.certain < max(tally.agrees, 1):
+        return False
+    return slot.form != "marks" or (len(tally.values) > 2 and max(tally.values) > 2)
+
+
+def _overlap(one: Slot, other: Slot) -> bool:
+    """Whether two slots of sentences may be the same number."""
+    items = one.place[2], other.place[2]
+    return one.place[:2] == other.place[:2] and (items[0] == items[1] or set(items) == {0, -1})
+
+
+def is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
+    """Whether the slot's sentence, wherever it stands in a reply, is for another value alone."""
+    owners = {
+        owner
+        for owner, slots in layout.slots.items()
+        if any(
+            {each.form, slot.form} <= {"sentence", "final"} and _overlap(each, slot)
+            for each in slots
+        )
+    }
+    return bool(owners) and name not in owners

@@ -1,0 +1,141 @@
+"""Doubting a layout where it finds fault: a fail must not rest on a slot that was misread."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from labgrader.dialogue.following import GOES_ON, Course, Step
+from labgrader.dialogue.layout import Layout, is_named, same
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.screen import Slot, number_slots
+from labgrader.numerals import numbers_in
+
+_FIRM = 0.8  # of its readings, if another number in the reply would have been right
+_FEWEST = 4  # readings that agree
+
+
+@dataclass
+class _Record:
+    """How the readings of one slot have fared."""
+
+    right: Counter[str] = field(default_factory=Counter)  # by kind
+    wrong: Counter[str] = field(default_factory=Counter)
+    excused: int = 0  # wrong, but another number of the reply would have been right
+    overtaken: int = 0  # that number stands later in the reply
+    joint: int = 0  # wrong only together with another value
+    moves: bool = False  # it has changed within a game
+    repeats: int = 0  # it has been read again within a game
+
+    @property
+    def share(self) -> float:
+        return self.right.total() / (self.right.total() + self.wrong.total())
+
+
+def weakest_slot(book: Rulebook, courses: Sequence[Course]) -> tuple[str, Slot] | None:
+    """The value and the slot that are likeliest to be a misreading, if any is likely."""
+    records = _records(book, courses)
+    doubtful = [key for key, record in records.items() if _is_doubtful(book, *key, record)]
+
+    def trust(key: tuple[str, Slot]) -> tuple[bool, bool, float]:
+        name, slot = key
+        return _has_name(book, name, slot), name in book.carried, records[key].share
+
+    return min(doubtful, key=trust, default=None)
+
+
+def _has_name(book: Rulebook, name: str, slot: Slot) -> bool:
+    return slot.form in ("sentence", "final") and is_named(book.words_for(name), slot)
+
+
+def _is_doubtful(book: Rulebook, name: str, slot: Slot, record: _Record) -> bool:
+    wrong, right = record.wrong.total(), record.right.total()
+    if not wrong:
+        return False
+    if name in book.drawn and record.repeats >= _FEWEST and not record.moves:
+        return record.share < _FIRM  # what is drawn anew would not stand still
+    if record.joint == wrong and name in book.drawn and record.excused:
+        # Any card in a row may fit the sum. The last one is believed, as the last word always is.
+        return bool(record.overtaken) or record.share < 0.6 or right < _FEWEST
+    if record.excused < 0.8 * wrong:
+        return right < _FEWEST - 1 and not _has_name(book, name, slot) and slot.form != "sentence"
+    never_right = any(not record.right[kind] and count > 1 for kind, count in record.wrong.items())
+    return right < _FEWEST or record.share < _FIRM or never_right
+
+
+def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot], _Record]:
+    records: dict[tuple[str, Slot], _Record] = {}
+    shown: dict[Slot, set[float]] = {}
+    for step in (step for course in courses for step in course.steps):
+        for slot, each in number_slots(step.exchange.text).items():
+            shown.setdefault(slot, set()).add(each.value)
+    varying = {slot for slot, values in shown.items() if len(values) > 1}
+    for course in courses:
+        first: dict[tuple[str, Slot], float] = {}
+        for step in course.steps:
+            involved, kind = set(involved_in(step)), step.edges[0].then.kind
+            if kind in book.refusals:
+                break  # what goes wrong from here on may be the bad move's doing
+            for name, reading in step.readings.items():
+                if (
+                    reading.slot is None
+                    or not isinstance(reading.value, float)
+                    or not step.due(name)
+                ):
+                    continue
+                record = records.setdefault(key := (name, reading.slot), _Record())
+                record.repeats += key in first
+                record.moves |= first.setdefault(key, reading.value) != reading.value
+                (record.wrong if name in involved else record.right)[kind] += 1
+                excuses = _excuses(name, step, varying) if name in involved else []
+                record.excused += bool(excuses)
+                record.overtaken += any(later for later in excuses)
+                record.joint += name in involved and len(involved) > 1
+    return records
+
+
+def involved_in(step: Step) -> Iterator[str]:
+    """The values at fault in a step: those that no outcome has, or all that do not go together."""
+    wrong = [name for name in step.wrong if name in step.readings]
+    impossible = [name for name in wrong if not any(step.fits(name, e) for e in step.allowed)]
+    yield from impossible or (filter(step.due, step.readings) if wrong else ())
+
+
+def _excuses(name: str, step: Step, varying: set[Slot]) -> list[bool]:
+    """For each other number that would have been right: whether it stands after the one read."""
+    others = [other for other in step.readings if other != name]
+    edges = [
+        edge
+        for edge in step.allowed
+        if name in edge.then.values and edge.then.over == step.edges[0].then.over
+        if all(step.fits(other, edge) or other not in edge.then.values for other in others)
+    ]
+    slots = number_slots(step.exchange.text)
+    read = {slots[r.slot].position for r in step.readings.values() if r.slot in slots}
+    numbers = [
+        each
+        for slot, each in slots.items()
+        if slot.form in ("sentence", "final", "neighbours") and each.position not in read
+        if slot in varying
+    ]
+    typed = numbers_in(" ".join(step.exchange.typed))[-1:]
+    own = max(
+        (each.position for s, each in slots.items() if s == step.readings[name].slot), default=0
+    )
+    return [
+        each.position > own
+        for each in numbers
+        if each.value not in typed and any(same(each.value, e.then.values[name]) for e in edges)
+    ]
+
+
+def ending_prompts(layout: Layout, courses: Sequence[Course]) -> set[str]:
+    """Prompts that were taken to want a move, but mostly come where the game is over."""
+    balance = Counter[str]()
+    for step in (step for course in courses for step in course.steps):
+        if step.exchange.status.waiting and step.exchange.prompt in layout.move_prompts:
+            over = GOES_ON in step.wrong or all(edge.then.over for edge in step.edges)
+            balance[step.exchange.prompt] += 1 if over else -1
+    first = {course.steps[0].exchange.prompt for course in courses}
+    return {prompt for prompt, count in balance.items() if count > 0} - first
