@@ -27,7 +27,7 @@ SAMPLES = {name: read_samples(lab) for name, lab in LABS.items()}
 # Each word game must be compiled, so `make test` leaves most of them to the two programs of
 # tests/judges/wordgames, which have the same faults and are compiled once.
 QUICK_IN_CPP = {"wordchain", "hangman", "hangman-e1", "absolute-path"}
-SLOW_TO_FAIL = {"permutes", "generate-all-first"}
+SLOW_TO_FAIL = {"permutes", "generate-all-first", "endless"}
 
 
 def each(by_lab):

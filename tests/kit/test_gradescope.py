@@ -46,6 +46,7 @@ class Container:
 
 
 @needs_scratch_root
+@pytest.mark.long
 def test_the_two_scripts_grade_a_course_with_hidden_checks(course, labgrader, shell, write):
     assert "Keep it from students" in labgrader("kit", "course", "--out", "out", "--gradescope")
     shutil.rmtree("course")

@@ -163,6 +163,10 @@ class _Learner:
     def _settled(self, found: Interface, test: Test) -> Learnt:
         """The interface without answers that were refused, or that spilled into the game."""
         for at, step in reversed(list(enumerate(found.route.steps))):
+            asked = found.route.asked[at]
+            if step == prompts.NAME and not prompts.asks_name(asked):  # a no reads better
+                route = found.route.instead(at, prompts.yes_or_no(asked, prompts.NO))
+                found = test(self._begin(replace(found, route=route))) or found
             is_length = isinstance(step, Question) and step.name == LENGTH
             if not (is_length or is_asked(found.route, at)):
                 found = test(self._begin(replace(found, route=found.route.without(at)))) or found

@@ -80,7 +80,7 @@ def _marked(
     """The run up to the reply to the last of `count` first answers, which is marked."""
     at = compare.place_of_question(player.interface.route, question) + count
     turns = run.evidence.turns
-    if at + 1 >= len(turns) or run.status.broke:
+    if at + 1 >= len(turns):
         return run.evidence.model_copy(update={"marked": min(at, len(turns) - 1)})
     return run.evidence.model_copy(update={"marked": at, "turns": turns[: at + 1], "ending": ""})
 
@@ -113,11 +113,11 @@ def asks_again(trial: Trial, bad: BadAnswers) -> None:
     why = ", though no word has that length" if question == LENGTH and not is_text else ""
     summary = f"Given {given} for {subject}, it did not ask again{why}."
     evidence = _marked(player, run, question, len(answers))
-    if run.status.broke:
-        at_once = evidence.marked == len(evidence.turns) - 1
-        summary = f"{summary} It then {run.status}."
-        summary = f"Given {given} for {subject}, the program {run.status}." if at_once else summary
-    crash = run.status if run.status.stop is Stop.CRASHED else None
+    # What breaks later may be due to the lines that were meant for a repeated question.
+    broke = run.status.broke and evidence.turns == run.evidence.turns
+    if broke:
+        summary = f"Given {given} for {subject}, the program {run.status}."
+    crash = run.status if broke and run.status.stop is Stop.CRASHED else None
     cause = f"does not ask again after {given} for {subject}"
     raise Fail(summary, cause=cause, evidence=evidence, status=crash)
 
