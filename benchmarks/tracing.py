@@ -20,6 +20,7 @@ from benchmarks.classes import ROOT
 from benchmarks.timing import execute
 from labgrader.cli import main
 from labgrader.grading.outcome import Outcome
+from labgrader.grading.proof import Proof
 from labgrader.grading.runner import CheckRunner
 from labgrader.languages.base import Bundle
 from labgrader.languages.cpp.compiling import Compiler
@@ -83,7 +84,7 @@ def traced(
 def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
     """The workers of `grade` are forked, so they keep these wrappers."""
     run, build, compile_once = CheckRunner.run, Linker.build, Compiler._once
-    start, close = Session.__init__, Session.close
+    start, close, prove = Session.__init__, Session.close, Proof.require
     current: list[Checked] = []
     launches: dict[Session, tuple[Launch, str]] = {}
 
@@ -93,6 +94,14 @@ def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
         checked.verdict = outcome.verdict
         (folder / f"{os.urandom(8).hex()}.check").write_bytes(pickle.dumps(checked))
         return outcome
+
+    def unlogged_proof(proof: Proof, *arguments: Any) -> None:
+        """The known good program is no part of the hand-in, and so none of the floor."""
+        current.insert(0, Checked(current[0].bundle, "proof"))
+        try:
+            prove(proof, *arguments)
+        finally:
+            del current[0]
 
     def logged_build(linker: Linker) -> bytes:
         program = b""
@@ -120,6 +129,7 @@ def _run_with_log(folder: Path, arguments: Sequence[str]) -> None:
 
     with (
         patch.object(CheckRunner, "run", logged_run),
+        patch.object(Proof, "require", unlogged_proof),
         patch.object(Linker, "build", logged_build),
         patch.multiple(Session, __init__=logged_start, close=logged_close),
     ):

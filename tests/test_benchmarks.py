@@ -39,6 +39,7 @@ def given(tmp_path):
     return tmp_path
 
 
+@pytest.mark.long
 def test_a_given_class_is_measured_and_left_as_it_was(given):
     before = {path: path.read_bytes() for path in given.rglob("*.*")}
     printed = bench("cold", "changed", "--class", given)

@@ -68,6 +68,7 @@ def test_the_schema_catches_slips(check):
     assert complaints(lab % check)
 
 
+@pytest.mark.long
 def test_the_manuals_commands_work(write, labgrader):
     write(FILES)
     commands = [line for kind, _, text in BLOCKS if kind == "sh" for line in text.splitlines()]

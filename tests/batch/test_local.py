@@ -15,7 +15,7 @@ def test_a_regrade_redoes_only_what_changed(course):
     assert course.verdicts() == {"a": RIGHT, "b": "pass pass fail", "c": RIGHT}
     assert course.log().count(["sandbox"]) > 3
     builds, written = course.builds(), course.stamps("re*/*") | course.stamps("*.[ch][st]*")
-    assert len(builds) == 4  # and b without optimisation, since it fails
+    assert len(builds) == 7  # an object and a program for each, and the shim
 
     course.grade()
     assert course.judged() == []
@@ -33,7 +33,7 @@ def test_a_regrade_redoes_only_what_changed(course):
     course.grade()
     assert course.judged() == ["a small", "b small", "c large", "c small"]
     assert builds.items() < course.builds().items()
-    assert len(course.builds()) == 5
+    assert len(course.builds()) == 9
 
 
 def test_a_dead_worker_costs_at_most_its_own_submission(course):

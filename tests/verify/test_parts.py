@@ -1,6 +1,6 @@
 import pytest
 
-from labgrader.authoring.starting import write_lab
+from labgrader.authoring.starting import sample_lab, write_new
 
 FAULTS, EXPECTED = "reference/faults.yaml", "submissions/expected.yaml"
 PYTHON_LAB = """\
@@ -23,7 +23,7 @@ def test_a_sound_lab_has_no_problems(lab):
         "Seeded faults: 3 of 3",
         "Scored checks: 3 of 3",
         "Cheats: 3 of 3",
-        "note    Coverage: not measured",
+        "Coverage: the scenarios run every line",
         "lab: no problems found.",
     ):
         assert line in shown
@@ -32,7 +32,7 @@ def test_a_sound_lab_has_no_problems(lab):
 @pytest.mark.long
 @pytest.mark.parametrize("language", ["cpp", "java"])  # the manuals' tests have C and Python
 def test_a_new_lab_is_sound(empty_lab, language):
-    write_lab(empty_lab.folder, language)
+    write_new(empty_lab.folder, sample_lab(language))
     shown = empty_lab.verify()
     assert "Rewordings: 5 of 5" in shown and "Cheats: 4 of 4" in shown
 

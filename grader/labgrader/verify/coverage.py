@@ -23,7 +23,7 @@ def coverage_part(runner: Verifier, tasks: Sequence[str]) -> PartReport:
     summary = f"no scenario runs {plural(len(notes), 'line')} of the model solution"
     unknown = [task for task in tasks if task not in measured]
     if not measured:
-        summary = "not measured, since that works only for C++, Python and Prolog's queries"
+        summary = "not measured, since that works only for C, C++, Python and Prolog's queries"
         return PartReport("Coverage", summary, is_evidence=False)
     return PartReport(
         "Coverage",
