@@ -33,7 +33,7 @@ def test_a_regrade_redoes_only_what_changed(course):
     course.grade()
     assert course.judged() == ["a small", "b small", "c large", "c small"]
     assert builds.items() < course.builds().items()
-    assert len(course.builds()) == 9
+    assert len(course.builds()) == 8  # its new object equals the old one, so no link is needed
 
 
 def test_a_dead_worker_costs_at_most_its_own_submission(course):
