@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from labgrader.cli import main
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
+from tests.checking import check_one
 
 
 @pytest.fixture(autouse=True)

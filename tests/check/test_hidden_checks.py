@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
+from tests.checking import check_one
 
 SEED = "730418266591"
 HIDDEN = (

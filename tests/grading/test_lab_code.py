@@ -1,8 +1,8 @@
 import pytest
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
 from labgrader.spec.nodes import SpecError
+from tests.checking import check_one
 
 LAB = "tasks: {t: {language: python, source: a.py, checks: {c: {expect: %s}}}}"
 HEAD = "from pathlib import Path\nfrom labgrader.api import Fail, judge\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
+from tests.checking import check_one
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LAB = {

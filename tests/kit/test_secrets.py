@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
 from labgrader.kit.judge_code import Module, without_judges
 from labgrader.spec.reading import bundled_labs
+from tests.checking import check_one
 
 ROOT = Path(__file__).parents[2]
 

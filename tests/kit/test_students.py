@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
 from labgrader.spec.data import content_of
 from labgrader.spec.reading import bundled_labs
+from tests.checking import check_one
 
 ROOT = Path(__file__).parents[2]
 IN_KIT = Path("kit/.labgrader/lab")

@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
+from tests.checking import check_one
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from labgrader.batch.packing import pack
 from labgrader.cli import main
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
 from labgrader.languages.base import BuildMode
+from tests.checking import check_one
 
 MODEL = """\
 import random

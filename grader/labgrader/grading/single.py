@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from labgrader.errors import InputError
-from labgrader.grading.grader import Graded, Grader
+from labgrader.grading.grader import Grader
 from labgrader.grading.handin import HandIn, read_hand_in, tasks_of_file
 from labgrader.grading.lab import Lab
 from labgrader.grading.runner import Conditions
@@ -52,18 +52,6 @@ def grader_for(
 ) -> Grader:
     store, seed = FolderStore(user_cache() / "checks"), seed_for(lab, seed)
     return Grader(lab, Conditions(best_isolation(), seed, store, [path], mode, announce=announce))
-
-
-def check_one(
-    lab: Lab,
-    path: Path,
-    tasks: Sequence[str] = (),
-    *,
-    seed: int | None = None,
-    mode: BuildMode = BuildMode.NORMAL,
-    only: Collection[str] | None = None,
-) -> Graded:
-    return grader_for(lab, path, seed, mode).grade(read_one(lab, path, tasks), only=only)
 
 
 def task_by_task(grader: Grader, hand_in: HandIn) -> Iterator[Result]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from labgrader.intake.submission import Tree
-from labgrader.languages.base import Bundle
 
 ANSWERS = "answers.yaml"
 # Editors and course sites turn the name into answers.yaml.txt, answers-1.yaml or answers (1).yaml.
@@ -20,7 +19,3 @@ def is_answer_file(path: str) -> bool:
 def answer_files(tree: Tree) -> dict[str, bytes]:
     paths = sorted(filter(is_answer_file, tree.paths()), key=lambda path: path.count("/"))
     return {path: tree.read(path) for path in paths[:_MOST_FILES]}
-
-
-def with_answers(bundle: Bundle, tree: Tree) -> Bundle:
-    return Bundle(bundle.main, {**bundle.files, **answer_files(tree)})

@@ -3,7 +3,7 @@
 import pytest
 
 from labgrader.grading.lab import load_lab
-from labgrader.grading.single import check_one
+from tests.checking import check_one
 
 # The line that crashes, and a word of the reason.
 CRASHES = {
