@@ -6,6 +6,7 @@ import subprocess
 from fnmatch import fnmatch
 from pathlib import Path
 
+import pytest
 import yaml
 
 ROOT = Path(__file__).parents[2]
@@ -20,6 +21,7 @@ def test_the_files_shown_are_the_examples():
     assert {name: text for _, name, text in BLOCKS if name} == kept
 
 
+@pytest.mark.long
 def test_the_walk_goes_as_told(write, labgrader):
     shutil.copytree(EXAMPLE, "examples/guessing")
     shown = ""

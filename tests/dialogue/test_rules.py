@@ -63,6 +63,15 @@ def test_a_dialogue_that_cannot_be_reached_is_one_review(runner_for):
     assert "ways of answering" in found[0].summary
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("example", ["nim", "bank", "guessing"])
+@pytest.mark.parametrize("reply", ["input()", "input() and 'Very well.'"])
+def test_a_program_that_does_not_play_passes_nothing(runner_for, example, reply):
+    runner = runner_for(EXAMPLES / example, f"while True: print({reply})")
+    checks = [check for check in runner.checks if check not in ("builds", "random")]
+    assert "pass" not in {runner.run(check).verdict for check in checks}
+
+
 def test_the_labs_questions_may_come_in_any_order_and_any_words(runner_for):
     rules = NIM.replace("    words =", "    questions = {'heap': 12, 'most': 3}\n    words =")
     source, _ = program("nim")

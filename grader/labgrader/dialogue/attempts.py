@@ -17,6 +17,7 @@ from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import wordings
 
 _MOVES_NEEDED = 12
+_LONGEST = 20  # moves in a game
 _MOST_GAMES = 4  # in one attempt
 
 
@@ -96,9 +97,15 @@ class Attempt:
 
     @cached_property
     def starts_badly(self) -> bool:
-        """Whether every first move went wrong at a prompt that may have been for something else."""
+        """Whether every first move went wrong, and the prompts may have been for something else."""
         firsts = [course.steps[1] for course in self.courses if len(course.steps) > 1]
-        return not self.recurs and all(step.wrong for step in firsts)
+        first = {game.exchanges[0].prompt for game in self.games}
+        strange = not self.recurs or all(step.exchange.prompt not in first for step in firsts)
+        return (
+            strange
+            and all(step.wrong or step.due_unread for step in firsts)
+            and not self.dialect.entries
+        )
 
     @cached_property
     def score(self) -> float:
@@ -118,8 +125,8 @@ def attempt_with(referee: Referee, dialect: Dialect) -> Attempt:
     book, games = referee.book, list[Game]()
     planner, layout = Planner(book), Layout.empty(book)
     while len(games) < _MOST_GAMES and sum(len(game.moves) for game in games) < _MOVES_NEEDED:
-        games.append(referee.play(dialect, layout, planner, len(games) + 1))
-        if games[-1].exchanges[-1].status.timed_out or dialect.misfits:
+        games.append(referee.play(dialect, layout, planner, len(games) + 1, longest=_LONGEST))
+        if games[-1].exchanges[-1].status.timed_out or dialect.guess_taken is False:
             break
     if book.rules.menu and not dialect.entries:
         # With the wrong keys games end wrongly, and then there is no use in looking for values.

@@ -102,7 +102,7 @@ class Blame:
         taken = [m for m in refusals if m.kind in seen.course.taken and m in moments]
         if taken and cause not in refusals and aspect not in self._book.drawn:
             cause = taken[-1]
-        elif refusals and cause not in refusals and aspect not in self._without_refusal:
+        elif (taken or aspect not in self._book.drawn) and self._needs(aspect, refusals, cause):
             cause = max(refusals, key=lambda m: self._suspicion(m, moments, cause))
         what, short = _describe(seen, aspect)
         summary = f"{seen.occasion}, {what}"
@@ -120,6 +120,10 @@ class Blame:
         later = cause in refusals and cause != seen
         marked = cause if later else seen
         return Fault(part, marked, summary, short, seen.at, aspect=aspect, after_refusal=later)
+
+    def _needs(self, aspect: str, refusals: list[Moment], cause: Moment) -> bool:
+        """Whether this goes wrong only after a refusal, and an earlier one is to blame."""
+        return bool(refusals) and cause not in refusals and aspect not in self._without_refusal
 
     def _suspicion(
         self, refusal: Moment, stretch: list[Moment], cause: Moment

@@ -19,6 +19,7 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
     "commas": re.compile(r",").split,
     "signs": re.compile(r"\S").findall,
 }
+_LOOKALIKES = str.maketrans(dict.fromkeys("❌✕✖✗✘×╳", "X") | dict.fromkeys("⭕◯○〇", "O"))
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -43,7 +44,7 @@ def grid_slots(text: str, shape: Shape) -> dict[Slot, Shown]:
 
 
 def _drawable(text: str) -> list[str]:
-    return [line for line in lines_of(text) if line.strip(" >?:")]
+    return [line for line in lines_of(text.translate(_LOOKALIKES)) if line.strip(" >?:")]
 
 
 def _is_drawn(line: str, shape: Shape) -> bool:

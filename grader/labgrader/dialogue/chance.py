@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from labgrader.dialogue.faults import Moment, either
-from labgrader.dialogue.following import Course, Step, follow
+from labgrader.dialogue.following import Course, Transition, follow
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.survey import Survey
@@ -92,7 +92,7 @@ def require_random_start(referee: Referee, survey: Survey) -> None:
     )
 
 
-def _value(step: Step, name: str) -> Any:
+def _value(step: Transition, name: str) -> Any:
     due = step.due(name)
     if name in step.readings and due:
         return step.readings[name].value

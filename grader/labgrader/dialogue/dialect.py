@@ -37,7 +37,7 @@ class Dialect:
     filling: int = 0  # which order of the keys that no words speak for
     asides: dict[str, str] = field(default_factory=dict)  # answers, by prompt
     guesses_asides: bool = False  # they were given to it, and not read from the prompts
-    misfits: bool = False  # such an answer was refused
+    guess_taken: bool | None = None  # whether such an answer was taken, each time that it was given
     entries: dict[Head, Entry] = field(default_factory=dict)  # found by trying the menu
     unfound: frozenset[Head] = frozenset()  # these choices are not made
     exits: dict[str, str] = field(default_factory=dict)  # by prompt, what leads back to the menu
@@ -62,7 +62,10 @@ class Dialect:
         if len(choices) == 2 and prompts.offers_yes_and_no(texts[0]):
             both = [prompts.yes_or_no(texts[0], usual) for usual in (prompts.YES, prompts.NO)]
             ways[:0] = [dict(zip(choices, both[::side], strict=True)) for side in (1, -1)]
-        ways += [{}] if len(ways[0] if ways else ()) < len(choices) else []
+        if ways and len(ways[0]) == len(choices):
+            ways = [way for way in ways if len(way) == len(choices)]
+        else:
+            ways.append({})
         way = ways[min(self.way, len(ways) - 1)]
         lacking = [choice for choice in choices if choice not in way]
         # The keys are in the question itself, or else in the lines above it.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from labgrader.dialogue.following import STOPPING, Course, Step
+from labgrader.dialogue.following import STOPPING, Course, Transition
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.runs import quoted
@@ -21,7 +21,7 @@ class Moment(NamedTuple):
     at: int
 
     @property
-    def step(self) -> Step:
+    def step(self) -> Transition:
         return self.course.steps[self.at]
 
     @property
@@ -67,7 +67,7 @@ class Fault:
     after_refusal: bool = False  # it is seen later, and put down to a refused move
 
 
-def _named(step: Step) -> str:
+def _named(step: Transition) -> str:
     move = step.exchange.move
     return " ".join(map(str, move)) if isinstance(move, tuple) else str(move) or "''"
 
@@ -75,8 +75,9 @@ def _named(step: Step) -> str:
 def shown(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
-    if isinstance(value, frozenset):
-        return quoted(" ".join(sorted(value)))
+    if isinstance(value, frozenset | tuple):
+        items = sorted(value) if isinstance(value, frozenset) else value
+        return quoted(", ".join(items)) if items else "nothing"
     return repr(value) if isinstance(value, Board) else quoted(str(value))
 
 
@@ -88,10 +89,10 @@ def either(values: Iterable[object]) -> str:
     return " or ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
 
 
-def upsets(course: Course, step: Step) -> bool:
+def upsets(course: Course, step: Transition) -> bool:
     """Whether what is wrong in a step puts the state in doubt, and not only its display."""
     state = {*STOPPING, *course.book.carried, *course.book.drawn}
-    return not state.isdisjoint(step.wrong)
+    return not state.isdisjoint(step.wrong) or (bool(step.wrong) and step.kind in course.book.views)
 
 
 def stretches(game: Game, course: Course) -> Iterator[list[Moment]]:

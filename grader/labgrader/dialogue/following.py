@@ -28,7 +28,7 @@ class Progress(Enum):
 
 
 @dataclass
-class Step:
+class Transition:
     """An exchange, and the outcomes that explain it best."""
 
     exchange: Exchange
@@ -75,12 +75,12 @@ class Course:
     layout: Layout
     ignored: Collection[str] = ()  # values that are not read
     live: bool = False  # the game is being played, so an unknown prompt is tried
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Transition] = field(default_factory=list)
     states: list[State] = field(default_factory=list)  # none when it is over, or lost
     score: float = 0  # how much likelier the replies are by the rules than by chance, as a log
     taken: Collection[str] = ()  # kinds of bad move that the program is known to take at times
     strayed: bool = False  # from the states that the rules can reach
-    _restarted: Step | None = None
+    _restarted: Transition | None = None
 
     def ahead(self, move: Move) -> list[Edge]:
         if not self.steps:
@@ -103,7 +103,9 @@ class Course:
             name: reading
             for name in names
             if name not in self.ignored
-            and (reading := self.layout.read(name, exchange.text, allowed))
+            and (
+                reading := self.layout.read(name, exchange.text, allowed, " ".join(exchange.typed))
+            )
         }
         step = self._explain(exchange, allowed, readings)
         if step.kind in self.book.refusals and not step.wrong and self.steps[-1].confirms:
@@ -119,7 +121,7 @@ class Course:
         self.steps.append(step)
         self.states = self._next_states(step)
 
-    def _moved(self, step: Step) -> Step | None:
+    def _moved(self, step: Transition) -> Transition | None:
         """A refusal as a wrong step, if its reply shows that the state has changed."""
         for name in sorted(self.book.carried.difference(self.ignored, step.readings)):
             reading = self.layout.read(name, step.exchange.text, [])
@@ -134,7 +136,9 @@ class Course:
                     Edge(e.state, Then(e.then.state, e.then.kind, over=False, **{name: value}))
                     for e, value in kept
                 ]
-                return Step(step.exchange, edges, edges, {name: reading}, (name,), confirms=True)
+                return Transition(
+                    step.exchange, edges, edges, {name: reading}, (name,), confirms=True
+                )
         return None
 
     def _progress(self, exchange: Exchange, allowed: list[Edge]) -> Progress:
@@ -146,7 +150,9 @@ class Course:
         last = exchange.prompt in self.layout.last_prompts and not refused
         return Progress.OVER if last else Progress.UNSURE
 
-    def _explain(self, exchange: Exchange, allowed: list[Edge], read: dict[str, Reading]) -> Step:
+    def _explain(
+        self, exchange: Exchange, allowed: list[Edge], read: dict[str, Reading]
+    ) -> Transition:
         progress, carried = self._progress(exchange, allowed), self.book.carried
         best = _fitting(allowed, read, progress)
         least, wrong = (math.inf, math.inf), list[str]()
@@ -158,10 +164,8 @@ class Course:
                 own = [name for name in own if not isinstance(values[name], Board)]
             # What a program draws is believed before what it works out from that, and then
             # the values that the rules name first.
-            cost = (
-                len(own) and sum(n not in carried for n in own),
-                len(own) and sum(1 + order[n] for n in own),
-            )
+            drawn_wrong = sum(name not in carried for name in own)
+            cost = (drawn_wrong, len(own) + math.fsum(order[name] for name in own))
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
                 own.append(GOES_ON if edge.then.over else ENDS)
                 cost = (cost[0], cost[1] + 0.9)
@@ -183,9 +187,10 @@ class Course:
         confirms = any(name in carried or name in self.book.drawn for name in shown)
         if carried:
             confirms = any(name in carried for name in shown)
-        return Step(exchange, best, allowed, read, tuple(wrong), confirms)
+        confirms |= bool(shown) and best[0].then.kind in self.book.views
+        return Transition(exchange, best, allowed, read, tuple(wrong), confirms)
 
-    def _next_states(self, step: Step) -> list[State]:
+    def _next_states(self, step: Transition) -> list[State]:
         progress = self._progress(step.exchange, step.allowed)
         going = [edge.then for edge in step.edges if not edge.then.over]
         if step.wrong == (GOES_ON,) and self._may_restart(step):
@@ -210,7 +215,7 @@ class Course:
         self.strayed = True
         return list(dict.fromkeys(step.instead.values()))
 
-    def _may_restart(self, step: Step) -> bool:
+    def _may_restart(self, step: Transition) -> bool:
         """Whether it may have begun another game without asking. The next move will show."""
         exchange = step.exchange
         shows = self.book.carried.difference(self.ignored) or (self.book.drawn and not self.ignored)

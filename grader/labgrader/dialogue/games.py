@@ -188,7 +188,11 @@ class Player:
             reply = self._session.send(answer).text
             text += "\n" + reply
             guessed = self._dialect.asides.get(asked) == answer and self._dialect.guesses_asides
-            self._dialect.misfits |= guessed and prompt_of(reply) == asked
+            if guessed:
+                status = self._session.status
+                broke = not status.waiting and Run((), (reply,), status, Evidence()).broke
+                taken = not broke and prompt_of(reply) != asked
+                self._dialect.guess_taken = taken and self._dialect.guess_taken is not False
         return text
 
     def _aside(self, move: Move, ahead: Sequence[Edge]) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -12,9 +12,11 @@ from labgrader.dialogue.rulebook import Edge, Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
 from labgrader.dialogue.texts import after_label, find_text
+from labgrader.dialogue.vocabulary import Vocabulary, is_listing, listed_in, word_slots
 
 _HALF_A_CENT = 0.00501
 _TEXT_SURPRISE = 2.0
+_MOST_WORDS = 30
 
 
 class Reading(NamedTuple):
@@ -27,19 +29,31 @@ class Reading(NamedTuple):
 
     def fits(self, expected: Any) -> bool:
         if self.found is not None:
-            return expected in self.found or not expected
+            return expected in self.found or not (expected or isinstance(self.value, tuple))
         return same(self.value, expected)
+
+
+def _items(value: object) -> Iterable[str]:
+    return (
+        [value] if isinstance(value, str) else value if isinstance(value, tuple | frozenset) else ()
+    )
 
 
 def same(shown: Any, expected: Any) -> bool:
     """Whether they are equal; a fraction may be rounded to cents."""
     if shown == expected:
         return True
-    return isinstance(expected, float) and abs(shown - expected) < _HALF_A_CENT
+    return (
+        isinstance(expected, float)
+        and isinstance(shown, float | int)
+        and abs(shown - expected) < _HALF_A_CENT
+    )
 
 
 def is_named(words: str, slot: Slot) -> bool:
     """Whether one of the words stands shortly before the slot's number, or right after it."""
+    if slot.form not in ("sentence", "final"):
+        return False
     pieces = slot.place[0].split("#")
     at = slot.place[1]
     near = "".join(pieces[at : at + 1]).split()[-3:] + "".join(pieces[at + 1 : at + 2]).split()[:2]
@@ -48,7 +62,9 @@ def is_named(words: str, slot: Slot) -> bool:
 
 @dataclass(frozen=True)
 class Layout:
-    shapes: Mapping[str, Shape | None]  # the values that have slots: boards, and numbers (None)
+    # The values that have slots: boards, words that the program chooses, and numbers (None).
+    shapes: Mapping[str, Shape | Vocabulary | None]
+    lists: Mapping[str, Vocabulary]  # the values that are lists or sets of words
     slots: Mapping[str, Mapping[Slot, float]] = field(default_factory=dict)  # with their surprise
     others: Mapping[str, frozenset[Slot]] = field(default_factory=dict)  # that show something else
     # Slots that are right wherever they appear, also where another of the value's is not.
@@ -61,15 +77,22 @@ class Layout:
 
     @classmethod
     def empty(cls, book: Rulebook) -> Layout:
-        shapes: dict[str, Shape | None] = {}
+        shapes: dict[str, Shape | Vocabulary | None] = {}
+        lists = {}
         for name, samples in book.samples.items():
             first = samples[0]
+            items = sorted({item for each in samples for item in _items(each)})
+            vocabulary = Vocabulary(tuple(items), tuple(book.rules.words.get(i, "") for i in items))
             if isinstance(first, float):
                 shapes[name] = None
             elif isinstance(first, Board) and first.rows > 1:
                 marks = {cell for each in samples if isinstance(each, Board) for cell in each.cells}
                 shapes[name] = Shape(first.rows, first.columns, frozenset(marks - {BLANK}))
-        return cls(shapes)
+            elif isinstance(first, str) and name in book.drawn and len(items) <= _MOST_WORDS:
+                shapes[name] = vocabulary
+            elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
+                lists[name] = vocabulary
+        return cls(shapes, lists)
 
     def with_slots(self, name: str, slots: Mapping[Slot, float]) -> Layout:
         return replace(self, slots={**self.slots, name: {**self.slots.get(name, {}), **slots}})
@@ -77,12 +100,18 @@ class Layout:
     def all_slots(self, name: str, text: str) -> Mapping[Slot, Shown]:
         """All in a reply that could be the value."""
         shape = self.shapes[name]
+        if isinstance(shape, Vocabulary):
+            return word_slots(text, shape)
         return grid_slots(text, shape) if shape else number_slots(text)
 
-    def read(self, name: str, text: str, allowed: Sequence[Edge]) -> Reading | None:
+    def read(
+        self, name: str, text: str, allowed: Sequence[Edge], typed: str = ""
+    ) -> Reading | None:
         """What a reply shows for a value: the last of its slots. None if it shows nothing."""
         if name in self.unread:
             return None
+        if name in self.lists:
+            return self._read_list(name, text, allowed, typed)
         if name not in self.shapes:
             return self._read_text(name, text, allowed)
         own = self.slots.get(name)
@@ -97,6 +126,16 @@ class Layout:
         first = self.preferred.get(name, ())
         last = max(present, key=lambda s: (s in first, s.form != "marks", shown[s].position))
         return Reading(shown[last].value, own[last], last)
+
+    def _read_list(
+        self, name: str, text: str, allowed: Sequence[Edge], typed: str
+    ) -> Reading | None:
+        shown = listed_in(text, self.lists[name])
+        values = {edge.then.values[name] for edge in allowed if name in edge.then.values}
+        found = frozenset(value for value in values if is_listing(shown, value, typed))
+        if not shown and not found and not self.labels.get(name):
+            return None  # it has never been seen to show any
+        return Reading(shown, _TEXT_SURPRISE * bool(found and shown), found=found)
 
     def _read_text(self, name: str, text: str, allowed: Sequence[Edge]) -> Reading | None:
         values = {value for edge in allowed if (value := edge.then.values.get(name))}

@@ -21,6 +21,7 @@ from labgrader.terminal import Session
 from labgrader.trials.findings import Unreached, Unusable
 
 _MOST_ATTEMPTS = 60
+_MOST_STARTS = 150
 _ROUTES_AFTER_A_FAIR_ONE = 3
 _JOINERS = ("\n", " ", ",")
 
@@ -47,6 +48,8 @@ def learn(referee: Referee) -> Attempt:
             if attempt.flawless:
                 return attempt
             attempts.append(attempt)
+            if _is_spent(referee):
+                break
         best = _best(attempts)
         routes_left -= 1
         if best.understood:
@@ -55,19 +58,25 @@ def learn(referee: Referee) -> Attempt:
                 _ROUTES_AFTER_A_FAIR_ONE if not best.recurs else math.factorial(len(questions)) - 1
             )
             routes_left = min(routes_left, more)
-        if not routes_left or len(attempts) >= _MOST_ATTEMPTS or referee.time_outs > 1:
+        if not routes_left or len(attempts) >= _MOST_ATTEMPTS or _is_spent(referee):
             break
     for route in _shorter(_best(attempts).dialect.route, attempts) if attempts else ():
         for attempt in itertools.islice(_attempts(referee, route), _MOST_ATTEMPTS // 4):
             if attempt.flawless:
                 return attempt
             attempts.append(attempt)
+            if _is_spent(referee):
+                break
     if attempts and (_best(attempts).understood or _breaks_at_once(attempts[0])):
         return _best(attempts) if _best(attempts).understood else attempts[0]
     if not attempts:
         _require_input(Route(), referee.start())
     review = search.review("a dialogue that follows the rules")
     raise Unreached(review.summary, cause=review.cause, evidence=review.evidence)
+
+
+def _is_spent(referee: Referee) -> bool:
+    return referee.starts > _MOST_STARTS or referee.time_outs > 1
 
 
 def _shorter(route: Route, attempts: list[Attempt]) -> list[Route]:
@@ -131,7 +140,7 @@ def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
             dialect = _varied(referee, own, {prompt: answer})
             dialect.guesses_asides = True
             attempt = attempt_with(referee, dialect)
-            yield from () if dialect.misfits else [attempt]
+            yield from [attempt] if dialect.guess_taken else ()
     for asked, given in list(own.asides.items())[:2]:  # a yes or no that it may have misread
         other = prompts.yes_or_no(asked, prompts.YES if given.lower() in prompts.NO else prompts.NO)
         yield attempt_with(referee, _varied(referee, own, {asked: other}))

@@ -7,18 +7,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from labgrader.dialogue.following import Course, Step, follow
+from labgrader.dialogue.following import Course, Transition, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.layout import Layout, is_named
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.tallies import (
-    TRUST,
     Tally,
     candidates_for,
     is_anothers,
     is_plausible,
     tallies_of,
+    trust_in,
 )
 from labgrader.dialogue.texts import find_text
 from labgrader.dialogue.vetting import ending_prompts, weakest_slot
@@ -38,10 +38,14 @@ def locate(
     """
     blank = with_prompts(Layout.empty(book), games)
     layout, courses = _fit(book, games, _with_main_slots(blank, known or blank), effort)
+    for one, other in itertools.combinations(list(layout.slots), 2):
+        if has_flaws(courses) and (swapped := _swapped(book, blank, layout, one, other)):
+            tried = _fit(book, games, swapped, effort)
+            layout, courses = max((layout, courses), tried, key=lambda each: merit(each[1]))
     for _ in range(_MOST_DOUBTS):
         if last := ending_prompts(layout, courses):
-            moves, last = blank.move_prompts - last, blank.last_prompts | last
-            blank = replace(blank, move_prompts=moves, last_prompts=frozenset(last))
+            moves = blank.move_prompts - last
+            blank = replace(blank, move_prompts=moves, last_prompts=blank.last_prompts | last)
         elif weakest := weakest_slot(book, courses):
             blank = replace(blank, rejected=blank.rejected | {weakest})
         else:
@@ -54,6 +58,36 @@ def locate(
             )
             courses = [follow(book, layout, game) for game in games]
     return layout, courses
+
+
+def _unread(courses: Sequence[Course]) -> int:
+    steps = (step for course in courses for step in course.steps)
+    return sum(
+        all(s.due(n) or [0]) for s in steps for n in s.edges[0].then.values if n not in s.readings
+    )
+
+
+def has_flaws(courses: Sequence[Course]) -> bool:
+    return any(step.wrong for course in courses for step in course.steps) or bool(_unread(courses))
+
+
+def merit(courses: Sequence[Course]) -> float:
+    return sum(course.score for course in courses) - _unread(courses)
+
+
+def _swapped(book: Rulebook, blank: Layout, layout: Layout, one: str, other: str) -> Layout | None:
+    """With the main slots of two values exchanged, if only behaviour has told them apart."""
+    if one not in layout.slots or other not in layout.slots:
+        return None
+    ranges = set(book.samples[one]), set(book.samples[other])
+    alike = 2 * len(ranges[0] & ranges[1]) > len(ranges[0] | ranges[1])
+    alike &= book.kinds_showing[one] == book.kinds_showing[other]
+    if not alike or any(
+        is_named(book.words_for(n), next(iter(layout.slots[n]))) for n in (one, other)
+    ):
+        return None
+    slots = {**layout.slots, one: layout.slots[other], other: layout.slots[one]}
+    return _with_main_slots(blank, replace(layout, slots=slots))
 
 
 def _with_main_slots(layout: Layout, known: Layout) -> Layout:
@@ -119,12 +153,13 @@ def _main_slot(
                 continue
             tried = layout.with_slots(name, {slot: tally.surprise})
             after = sum(follow(book, tried, game).score for game, _ in sample)
-            if (gain := (after - before) * TRUST[slot.form]) > most:
+            trust = trust_in(slot) * (1.3 if is_named(book.words_for(name), slot) else 1)
+            if (gain := (after - before) * trust) > most:
                 best, most = tried, gain
     return best
 
 
-def _with_further_slots(book: Rulebook, layout: Layout, steps: Sequence[Step]) -> Layout:
+def _with_further_slots(book: Rulebook, layout: Layout, steps: Sequence[Transition]) -> Layout:
     """Add other wordings of a value: slots that agree with it wherever they appear."""
     for name in layout.shapes:
         lacking = any(s.due(name) and (name not in s.readings or name in s.wrong) for s in steps)
@@ -142,7 +177,7 @@ def _with_further_slots(book: Rulebook, layout: Layout, steps: Sequence[Step]) -
             if tally.mends and slot not in (*own, *others) and is_plausible(slot, tally)
             if _shows_value(slot, tally, located=bool(own))
         ]
-        fitting.sort(key=lambda e: (bool(e[1].differs), -len(e[1].mends) * TRUST[e[0].form]))
+        fitting.sort(key=lambda e: (bool(e[1].differs), -len(e[1].mends) * trust_in(e[0])))
         mended: set[int] = set()
         for slot, tally in fitting:
             if not tally.mends <= mended:
@@ -154,7 +189,9 @@ def _with_further_slots(book: Rulebook, layout: Layout, steps: Sequence[Step]) -
     return layout
 
 
-def _not_the_state(book: Rulebook, layout: Layout, name: str, steps: Sequence[Step]) -> set[Slot]:
+def _not_the_state(
+    book: Rulebook, layout: Layout, name: str, steps: Sequence[Transition]
+) -> set[Slot]:
     """The slots of refusals that do not show a carried value, such as "You need 3 more"."""
     agreement = Counter[Slot]()
     for step in steps if name in book.carried else ():
@@ -197,7 +234,7 @@ def _shows_value(slot: Slot, tally: Tally, located: bool) -> bool:
     return bool(tally.certain) or (varies and (located or tally.agrees >= 4))
 
 
-def _reads_others(layout: Layout, steps: Sequence[Step]) -> bool:
+def _reads_others(layout: Layout, steps: Sequence[Transition]) -> bool:
     """Whether a value was found wrong by a reading that the layout no longer makes."""
     return any(
         layout.read(name, step.exchange.text, step.allowed) != step.readings[name]
@@ -207,14 +244,14 @@ def _reads_others(layout: Layout, steps: Sequence[Step]) -> bool:
     )
 
 
-def _with_labels(book: Rulebook, layout: Layout, steps: Sequence[Step]) -> Layout:
+def _with_labels(book: Rulebook, layout: Layout, steps: Sequence[Transition]) -> Layout:
     """Note after which words each text stands, to see when something else stands there."""
     labels = {}
     for name in book.samples.keys() - layout.shapes.keys():
         counts = Counter(
-            find_text(step.exchange.text, reading.value)
+            "" if name in layout.lists else find_text(step.exchange.text, reading.value)
             for step in steps
-            if (reading := step.readings.get(name)) and reading.found
+            if (reading := step.readings.get(name)) and reading.found and reading.value
         )
         labels[name] = frozenset(k for k, count in counts.items() if k is not None and count > 1)
     return replace(layout, labels=labels)

@@ -125,7 +125,7 @@ class Meaning:
     def _suggested(self, moment: Moment) -> tuple[set[str], bool]:
         """The groups whose words a reply has, and whether they are strong. Strong ones go first."""
         said = self.telling(moment)
-        # A sentence with numbers that all endings have is a score: "You won 0 games".
+        # A sentence with numbers that all kinds have is a score: "You won 0 games".
         scores = {w for w in said if "#" in w and self._is_in_all(w, moment)}
         own = (each.text for each in sentences(moment.text) if each.wording in said - scores)
         cues = [cue for text in own for cue in cues_in(text, self._lists)]
@@ -133,9 +133,11 @@ class Meaning:
         return {cue.words for cue in cues if cue.strong == strong}, strong
 
     def _is_in_all(self, wording: str, moment: Moment) -> bool:
-        """Whether every ending has the sentence, if this is one."""
-        groups = {self._groups[kind] for kind in self._book.final if kind in self._groups}
-        return moment.kind in self._book.final and all(self._share(g, wording) == 1 for g in groups)
+        """Whether all kinds have the sentence that end the game if this one does."""
+        final = self._book.final
+        alike = {g for kind, g in self._groups.items() if (kind in final) == (moment.kind in final)}
+        groups = [group for group in alike if self._sizes[group]]
+        return len(groups) > 1 and all(self._share(group, wording) > 0.6 for group in groups)
 
     def _kind_of(self, group: str) -> str:
         return next(kind for kind, its in self._groups.items() if its == group)

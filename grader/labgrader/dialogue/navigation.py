@@ -14,14 +14,12 @@ from functools import cached_property
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry, Head
 from labgrader.dialogue.games import Exchange, Player
-from labgrader.dialogue.layout import same
+from labgrader.dialogue.layout import Layout, same
 from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.reach import Route
 from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
-from labgrader.dialogue.rules import Then
-from labgrader.dialogue.screen import number_slots, prompt_of, wordings
-from labgrader.dialogue.texts import find_text
+from labgrader.dialogue.screen import prompt_of, wordings
 from labgrader.numerals import numbers_in
 from labgrader.terminal import Reply
 
@@ -50,7 +48,7 @@ class Navigator:
         self._referee, self._book, self._route = referee, referee.book, route
         self._start = self._book.starts[0].state
         self._dialect = Dialect(route, asides=dict(asides or {}))
-        self._runs = 0
+        self._runs, self._layout = 0, Layout.empty(self._book)
         self._replies: dict[tuple[str, ...], Reply] = {}
         self._menu = "\n".join((*route.asked[-1:], self._after().text))
         self._sizes: dict[Head, int] = {}  # how many further parts its moves have
@@ -63,6 +61,10 @@ class Navigator:
         """A dialect with an entry for each choice that could be found."""
         dialect, left = self._dialect, list(self._sizes)
         left.sort(key=lambda head: not self._is_view(head))
+        for head in filter(self._is_view, left):
+            worded = (entry for entry in self._worded(head) if self._is_taken(head, entry))
+            if not self._script(head) and (entry := next(worded, None)):
+                dialect.entries[head] = entry  # it has nothing to show yet, so its words must do
         while left:
             scripts = ((head, script) for head in left if (script := self._script(head)))
             head, script = next(scripts, (left[0], []))
@@ -73,7 +75,7 @@ class Navigator:
 
     def _find(self, head: Head, script: Script) -> None:
         dialect, partly = self._dialect, list[Entry]()
-        used = {entry.keys for entry in dialect.entries.values()} - {()}
+        used = {entry.keys for other, entry in dialect.entries.items() if other != head} - {()}
         worded = [entry for entry in self._worded(head) if entry.keys not in used]
         theirs = {e.keys for other in self._sizes if other != head for e in self._worded(other)[:1]}
         others = (entry for entry in self._unworded(head) if entry.keys not in used | theirs)
@@ -198,8 +200,12 @@ class Navigator:
                     values = {
                         v for t in (then, *(e.then for _, e in views)) for v in t.values.values()
                     }
-                    telling = values - old - {0, 1, 2, *parts_of(move)}
-                    if telling or (then.over and not values) or then.kind in self._book.views:
+                    telling = set(filter(None, values)) - old - {0, 1, 2, *parts_of(move)}
+                    if (
+                        telling
+                        or (then.over and not values)
+                        or (then.kind in self._book.views and all(values))
+                    ):
                         return longer + views
                 if not then.over and then.state not in seen:
                     seen.add(then.state)
@@ -222,7 +228,7 @@ class Navigator:
             fits, made = [], list[Exchange]()
             for move, edge in (*script, *more):
                 made.append(player.make(move, [edge]))
-                fits.append(_shows(made[-1], edge.then))
+                fits.append(_shows(self._layout, made[-1], edge))
                 if made[-1].asks_part or not made[-1].status.waiting:
                     break
             if made[-1].asks_part and fits[-1]:
@@ -254,16 +260,16 @@ class Navigator:
                 yield {prompt_of(text): answer}
 
 
-def _shows(exchange: Exchange, then: Then) -> bool:
+def _shows(layout: Layout, exchange: Exchange, edge: Edge) -> bool:
     """Whether a reply ends the dialogue just if it should, and has each value somewhere."""
-    if exchange.broke or then.over == (exchange.status.waiting and not exchange.leaves):
+    if exchange.broke or edge.then.over == (exchange.status.waiting and not exchange.leaves):
         return False
-    numbers = [
-        each.value for slot, each in number_slots(exchange.text).items() if slot.form != "marks"
-    ]
-    return all(
-        any(same(number, value) for number in numbers)
-        if isinstance(value, float)
-        else find_text(exchange.text, value) is not None
-        for value in filter(None, then.values.values())
-    )
+
+    def has(name: str, value: object) -> bool:
+        if name in layout.shapes:
+            slots = layout.all_slots(name, exchange.text)
+            return any(same(slots[slot].value, value) for slot in slots if slot.form != "marks")
+        reading = layout.read(name, exchange.text, [edge], " ".join(exchange.typed))
+        return bool(reading and reading.fits(value))
+
+    return all(has(name, value) for name, value in edge.then.values.items() if value)

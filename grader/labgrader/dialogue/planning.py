@@ -6,7 +6,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from labgrader.dialogue.following import Step
+from labgrader.dialogue.following import Transition
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.situations import Option, Situation, by_kinds, situations_of
 
@@ -15,6 +15,8 @@ _RARE = 30  # tries for a kind that is up to chance
 _MOST_COMPARED = 30  # moves of one kind
 _WALKS = 14
 _DEPTH = 10
+_WORK_A_MOVE = 800
+_MOST_VISITED = 3000  # states
 _LONG_GAME = 30  # moves, after which only its end is sought
 
 
@@ -31,6 +33,8 @@ class Planner:
         self._plan: list[tuple[State, Option]] = []
         self._last: Option | None = None
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
+        self._visited: set[State] = set()
+        self._work = 0  # outcomes that were worked out for this move
         self._in_vain = 0  # plans in a row that found nothing new
         self.news = 0  # how many moves have been made that were still needed
 
@@ -39,7 +43,7 @@ class Planner:
         """Whether a kind that is up to chance has not come yet, and is still being tried for."""
         return any(not self._met[kind] and tries < _RARE for kind, tries in self._sought.items())
 
-    def record(self, step: Step, certain: bool, lost: bool) -> None:
+    def record(self, step: Transition, certain: bool, lost: bool) -> None:
         """Take in how the latest move went. `certain`: its state was known.
 
         A move that broke the program, or a bad one after which the game was lost sight of, is
@@ -111,7 +115,7 @@ class Planner:
         planned = bool(self._plan) and self._plan[0][0] == state and self._plan[0][1] in options
         if planned and not finishing and any(self._worth(option) for _, option in self._plan):
             return self._plan.pop(0)[1]
-        firsts = by_kinds(options)
+        firsts, self._work = by_kinds(options), 0
         walks = [self._walk(state, self.random.choice(f), bad) for f in firsts[:_WALKS]]
         while len(walks) < (_WALKS if self._in_vain < 3 or self._in_vain % 4 == 0 else 2):
             walks.append(self._walk(state, self.random.choice(self.random.choice(firsts)), bad))
@@ -136,7 +140,13 @@ class Planner:
     def _walk(self, state: State, option: Option, bad: bool) -> list[tuple[State, Option]]:
         walk = [(state, option)]
         while len(walk) < _DEPTH and not (then := self.random.choice(option.thens)).over:
+            is_new = then.state not in self._visited
+            if is_new and (self._work > _WORK_A_MOVE or len(self._visited) > _MOST_VISITED):
+                break
             groups = self._situations.groups(then.state, bad)
+            if is_new:
+                self._visited.add(then.state)
+                self._work += sum(len(each.thens) for group in groups for each in group)
             if not groups:
                 break
             same = (g for g in groups if g[0].situation.kinds == option.situation.kinds)

@@ -20,7 +20,7 @@ from labgrader.terminal import Session
 from labgrader.trials.trial import Trial
 
 _OUTPUT = 200_000  # bytes in one turn
-_LONGEST_GAME = 45  # moves, besides one for each state that it may start in
+_LONGEST_GAME = 45  # moves, besides one for each secret that only hints tell of
 
 
 class Referee:
@@ -29,10 +29,11 @@ class Referee:
         self._limits = replace(
             trial.program.limits, output=min(trial.program.limits.output, _OUTPUT)
         )
-        self.time_outs = 0
+        self.time_outs = self.starts = 0
 
     def start(self, draw: int = 0) -> Session:
         """A fresh run, with the scenario's own lines typed."""
+        self.starts += 1
         session = self._trial.start(limits=self._limits, draw=draw)
         for line in lines_so_far(self._trial):
             session.send(line)
@@ -76,13 +77,14 @@ class Referee:
         planner: Planner,
         draw: int,
         *,
+        longest: int = _LONGEST_GAME,
         bad: bool = False,
         cues: Mapping[str, str] | None = None,
     ) -> Game:
         """A game of planned moves, with refused ones if `bad`. `cues` tell hints by their words."""
         player, course = self._begin(dialect, layout, draw)
         likely = course.states
-        for made in range(_LONGEST_GAME + min(len(course.states), 1000)):
+        for made in range(longest + (min(len(course.states), 300) if self.book.hints else 0)):
             if not course.states or player.spoilt:
                 break
             state = planner.random.choice(self._at_prompt(likely, player.exchanges[-1].text))
@@ -96,7 +98,7 @@ class Referee:
                 break
             if move is None:
                 break
-            certain = len(course.states) == 1 or bool(self.book.hints)
+            certain = len(course.states) == 1 or self.book.has_secret
             self._make(player, course, move)
             planner.record(course.steps[-1], certain, lost=not course.states)
             likely = _hinted(course, likely, cues) if cues else course.states

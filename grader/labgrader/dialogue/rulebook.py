@@ -15,7 +15,7 @@ from labgrader.dialogue.rules import START, Board, Rules, Then
 
 State = Any
 Move = Any
-Value = float | str | Board | frozenset[str]
+Value = float | str | Board | frozenset[str] | tuple[str, ...]
 
 _WALKS = 80
 _LONGEST_WALK = 25
@@ -49,6 +49,7 @@ class Rulebook:
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))
         self.final = [k for k in self.endings if all(t.over for t in outcomes if t.kind == k)]
         self.samples = self._samples(outcomes)
+        self.kinds_showing = {n: {t.kind for t in outcomes if n in t.values} for n in self.samples}
         by_move: dict[Move, list[str]] = {}
         for _, move, thens in steps:
             by_move.setdefault(move, []).extend(then.kind for then in thens)
@@ -76,14 +77,17 @@ class Rulebook:
         }
         busy = {t.kind for state, _, thens in steps for t in thens if t.over or t.state != state}
         idle = set(self.kinds) - busy - {then.kind for then in self.starts}
-        self.hints = idle & self._hidden_kinds()  # they tell of a state that is not shown
+        # These tell of a state that is not shown: by their kind, or by their values.
+        self.hints = idle & self._hidden_kinds(lambda then: then.kind)
+        clues = idle & self._hidden_kinds(lambda then: (then.kind, *then.values.values()))
         self.views = idle & {  # they only show the state
             then.kind
             for _, move, thens in steps
             for then in thens
             if then.values and move in rules.menu
         }
-        self.refusals = idle - self.hints - self.views
+        self.refusals = idle - clues - self.views
+        self.has_secret = bool(clues)
 
     def moves(self, state: State) -> list[Move]:
         if state not in self._moves:
@@ -106,7 +110,7 @@ class Rulebook:
                 self._steps, self._moves = {}, {}
             offered = self.moves(state)
             try:
-                sort = move in offered or self.choice_of(move) in map(self.choice_of, offered)
+                sort = self.choice_of(move) in map(self.choice_of, offered)
                 found = self._call_step(state, move) if sort else []
             except RulesError:
                 if move in offered:
@@ -180,8 +184,10 @@ class Rulebook:
                 then.values[name] = round(float(value), 6)  # type: ignore[arg-type]
             elif isinstance(value, set | frozenset):
                 then.values[name] = frozenset(str(each).casefold() for each in value)
+            elif isinstance(value, list | tuple):
+                then.values[name] = tuple(str(each).casefold() for each in value)
             elif not isinstance(value, str | Board):
-                cause = f"`{name}` is {value!r}, but a value is a number, a text, a set or a Board"
+                cause = f"`{name}` is {value!r}, but a value is a number, text, list, set or Board"
                 raise problem(self.rules, method, cause, then.line)
         return then
 
@@ -233,14 +239,15 @@ class Rulebook:
                 known[value] = None
         return {name: list(values) for name, values in samples.items()}
 
-    def _hidden_kinds(self) -> set[str]:
-        """The kinds of first moves whose kind depends on a start that is not shown."""
+    def _hidden_kinds(self, told: Callable[[Then], Hashable]) -> set[str]:
+        """The kinds of first moves whose reply depends on a start that is not shown."""
         alike = [then.state for then in self.starts if then.values == self.starts[0].values]
         states = alike[:: max(len(alike) // 5, 1)] + alike[-1:]
         found: set[str] = set()
-        for move in self.moves(states[0]):
-            each = {frozenset(then.kind for then in self.step(state, move)) for state in states}
-            found.update(*(each if len(each - {frozenset()}) > 1 else ()))
+        for move in self.moves(states[0])[:200]:
+            each = [thens for state in states if (thens := self.step(state, move))]
+            if len({frozenset(map(told, thens)) for thens in each}) > 1:
+                found.update(then.kind for thens in each for then in thens)
         return found
 
 

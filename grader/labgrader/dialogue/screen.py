@@ -151,7 +151,7 @@ def number_slots(text: str) -> dict[Slot, Shown]:
         which = {"only": each[0]} if len(each) == 1 else {"first": each[0], "last": each[-1]}
         for name, (at, value) in which.items():
             slot = Slot(form, (*place, name))
-            slots[slot] = Shown(at, round(value, 6), slot)
+            slots[slot] = Shown(at, round(float(value), 6), slot)
             exact.setdefault(at, slot)
     slots.update({slot: Shown(at, value, exact.get(at, slot)) for slot, at, value in near})
     return slots
@@ -183,7 +183,11 @@ def _marks(line: str) -> tuple[tuple[tuple[Any, ...], int], ...]:
     counts: Counter[str] = Counter()
     for match in _MARK.finditer(line[:_LONGEST_LINE]):
         counts[match[0][0]] += len(match[0])
-    words = " ".join(each for each in _PIECE.findall(wording(line[:_LONGEST_LINE])) if each != "#")
+    words = " ".join(
+        each
+        for each in _PIECE.findall(wording(_LETTERS.sub(" ", line[:_LONGEST_LINE])))
+        if each != "#"
+    )
     return tuple(((sign, words), n) for sign, n in counts.items() if sign not in ",:'" or n > 3)
 
 

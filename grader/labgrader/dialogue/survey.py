@@ -11,18 +11,18 @@ from labgrader.dialogue.attempts import Attempt
 from labgrader.dialogue.blame import Blame
 from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Fault
-from labgrader.dialogue.following import ENDS, GOES_ON, Course, Step, follow
+from labgrader.dialogue.following import ENDS, GOES_ON, Course, Transition, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn
-from labgrader.dialogue.locating import locate
+from labgrader.dialogue.locating import has_flaws, locate, merit
 from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.refusing import Refusals
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.screen import sentences
+from labgrader.dialogue.screen import sentences, wordings
 
 _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for another fault
 _FEWEST_GAMES = 10
@@ -84,11 +84,20 @@ class Survey:
         return self.accounts[-1]
 
     @cached_property
-    def _sound_steps(self) -> list[Step]:
+    def _sound_steps(self) -> list[Transition]:
         pairs = (
             pair for each in self.accounts for pair in zip(self.games, each.courses, strict=True)
         )
         return [moment.step for pair in pairs for moment in certain_moments(*pair)]
+
+    @cached_property
+    def plays(self) -> bool:
+        """Whether it was seen to play at all: to show a changing value, to end, or to hint."""
+        book, steps = self.last.courses[0].book, self._sound_steps
+        values = {r.value for step in steps for r in step.readings.values() if r.surprise}
+        ends = any(step.exchange.leaves or step.exchange.status.exited for step in steps)
+        hints = {wordings(step.exchange.text) for step in steps if step.kind in book.hints}
+        return len(values) > 1 or ends or len(hints) > 1
 
     def proves(self, fault: Fault) -> bool:
         """Whether the dialogue up to a fault is known to be in the program's dialect.
@@ -142,9 +151,9 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     book, attempt = referee.book, learn(referee)
     layout, games = _play(referee, attempt, held)
     layout, courses = locate(book, games, layout)
-    if _has_faults(courses):
+    if has_flaws(courses):
         afresh = locate(book, games, effort=80)  # the first few games may have misled
-        layout, courses = max((layout, courses), afresh, key=lambda e: sum(c.score for c in e[1]))
+        layout, courses = max((layout, courses), afresh, key=lambda each: merit(each[1]))
     accounts = _accounts(book, held, games, courses)
     if compared := _without_refusals(referee, attempt.dialect, accounts[-1]):
         games += compared
@@ -170,7 +179,7 @@ def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[
             break
         if len(games) in (len(attempt.games), *_LOCATED_AFTER):
             if len(games) > len(attempt.games):
-                layout, courses = locate(book, games, layout)
+                layout, courses = locate(book, games, None if has_flaws(courses) else layout)
             if _has_faults(courses):
                 layout = _accounts(book, held, games, courses)[-1].layout
             cues = Meaning(book, games, courses).cues() if book.hints else None

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from labgrader.dialogue.following import Step
+from labgrader.dialogue.following import Transition
 from labgrader.dialogue.layout import Layout, same
 from labgrader.dialogue.screen import Slot
 from labgrader.numerals import numbers_in
 
 # By a slot's form: how little it is likely to mix up two things.
-TRUST = {"sentence": 1, "grid": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
+_TRUST = {"sentence": 1, "grid": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
 
 
 @dataclass
@@ -39,7 +39,12 @@ class Tally:
         return math.log(len(self.values) + 0.4) + (len(self.values) > 3)
 
 
-def tallies_of(layout: Layout, name: str, steps: Sequence[Step]) -> dict[Slot, Tally]:
+def trust_in(slot: Slot) -> float:
+    """From 0 to 1. Of two places that are worded alike, the later is likelier to be meant."""
+    return _TRUST[slot.form] * (0.8 if slot.place[-1] == "first" else 1)
+
+
+def tallies_of(layout: Layout, name: str, steps: Sequence[Transition]) -> dict[Slot, Tally]:
     tallies: dict[Slot, Tally] = {}
     lists = {id(step.allowed): step.allowed for step in steps}.values()
     possible = {edge.then.values.get(name) for edges in lists for edge in edges}
@@ -51,8 +56,9 @@ def tallies_of(layout: Layout, name: str, steps: Sequence[Step]) -> dict[Slot, T
         in_doubt = name not in step.wrong and step.wrong and step.exchange.move is not None
         if not due or in_doubt or (key in seen and not unread):
             continue
+        is_new = key not in seen
         seen.add(key)
-        typed = numbers_in(" ".join(step.exchange.typed))[-1:]
+        typed = [*numbers_in(" ".join(step.exchange.typed))[-1:], step.exchange.move]
         for slot, shown in layout.all_slots(name, text).items():
             if (name, slot) in layout.rejected:
                 continue
@@ -68,22 +74,25 @@ def tallies_of(layout: Layout, name: str, steps: Sequence[Step]) -> dict[Slot, T
             else:
                 tally.differs += 1
                 together = name in step.wrong and any(step.fits(name, e) for e in step.allowed)
-                tally.strays += not (together and step.readings[name].value == shown.value)
+                tally.strays += is_new and not (
+                    together and step.readings[name].value == shown.value
+                )
     return tallies
 
 
 def candidates_for(
-    layout: Layout, name: str, steps: Sequence[Step]
+    layout: Layout, name: str, steps: Sequence[Transition]
 ) -> Iterator[tuple[Slot, Tally]]:
     """The slots that vary, each behaviour once, and first those that agree most."""
     tallies = tallies_of(layout, name, steps)
     varying = [(slot, tally) for slot, tally in tallies.items() if len(tally.values) > 1]
-    varying.sort(key=lambda each: (-each[1].agrees * TRUST[each[0].form], -each[1].seen))
+    varying.sort(key=lambda each: (-each[1].agrees * trust_in(each[0]), -each[1].seen))
+    most = max((tally.seen for tally in tallies.values()), default=0)
     texts = [layout.all_slots(name, step.exchange.text) for step in steps]
     seen = set()
     for slot, tally in varying:
         behaviour = tuple(each[slot].value if slot in each else None for each in texts)
-        if behaviour not in seen and is_plausible(slot, tally):
+        if behaviour not in seen and 4 * tally.seen >= most and is_plausible(slot, tally):
             seen.add(behaviour)
             yield slot, tally
 
@@ -92,7 +101,10 @@ def is_plausible(slot: Slot, tally: Tally) -> bool:
     """False for a mere echo of the move, and for punctuation that is counted as marks."""
     if tally.echoes == tally.seen and tally.certain < max(tally.agrees, 1):
         return False
-    return slot.form != "marks" or (len(tally.values) > 2 and max(tally.values) > 2)
+    if slot.form != "marks":
+        return True
+    least = 2 if slot.place[0] in ".,:;!?'()-" or len(slot.place[0]) > 1 else 1
+    return len(tally.values) > least and max(tally.values) > least
 
 
 def _overlap(one: Slot, other: Slot) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import lines_of, wording
 
-Text = str | Board | frozenset[str]
+Text = str | Board | frozenset[str] | tuple[str, ...]
 
 _BLANKS = "_-*.?·•#□"
 _LONGEST_LINE = 400
@@ -23,6 +23,11 @@ def find_text(text: str, value: Text) -> str | None:
     for line in _lines(text):
         if isinstance(value, frozenset):
             start = _sets(line).get(value)
+        elif isinstance(value, tuple):
+            runs = (
+                run for run in _ITEMS.finditer(line) if tuple(re.findall(r"\w+", run[0])) == value
+            )
+            start = next((run.start() for run in runs), None)
         elif isinstance(value, Board) and BLANK in value.cells:
             start = _rows(line).get("".join(value.cells).casefold())
         else:

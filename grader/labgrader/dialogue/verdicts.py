@@ -185,10 +185,14 @@ def _require_seen(
                 kinds = {edge.then.kind for edge in step.edges}
                 reached |= kinds
                 if is_sound(stretch) and (shows_state or step.edges[0].then.over):
-                    seen.update(kinds, filter(step.due, step.edges[0].then.values))
+                    seen.update(
+                        filter(None, [step.kind]), filter(step.due, step.edges[0].then.values)
+                    )
                 seen.update(
                     name for name in step.readings if name not in step.wrong and step.due(name)
                 )
+    if not found.plays:
+        seen = set()
     unseen = [f"`{part}`" for part in parts if part not in seen]
     if lost := ", ".join(f"`{head[-1]}`" for head in sorted(found.dialect.unfound)):
         trial.note(f"No way was found to choose {lost} in its menu.")

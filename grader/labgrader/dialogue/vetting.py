@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from labgrader.dialogue.following import GOES_ON, Course, Step
+from labgrader.dialogue.following import GOES_ON, Course, Transition
 from labgrader.dialogue.layout import Layout, is_named, same
 from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.rules import Board
 from labgrader.dialogue.screen import Slot, number_slots
 from labgrader.numerals import numbers_in
 
@@ -26,6 +27,7 @@ class _Record:
     overtaken: int = 0  # that number stands later in the reply
     joint: int = 0  # wrong only together with another value
     moves: bool = False  # it has changed within a game
+    by_move: dict[object, set[object]] = field(default_factory=dict)  # what it has shown
     repeats: int = 0  # it has been read again within a game
 
     @property
@@ -46,7 +48,7 @@ def weakest_slot(book: Rulebook, courses: Sequence[Course]) -> tuple[str, Slot] 
 
 
 def _has_name(book: Rulebook, name: str, slot: Slot) -> bool:
-    return slot.form in ("sentence", "final") and is_named(book.words_for(name), slot)
+    return is_named(book.words_for(name), slot)
 
 
 def _is_doubtful(book: Rulebook, name: str, slot: Slot, record: _Record) -> bool:
@@ -55,6 +57,10 @@ def _is_doubtful(book: Rulebook, name: str, slot: Slot, record: _Record) -> bool
         return False
     if name in book.drawn and record.repeats >= _FEWEST and not record.moves:
         return record.share < _FIRM  # what is drawn anew would not stand still
+    shown = record.by_move.values()
+    echoes = all(len(values) == 1 for values in shown) and len(set().union(*shown)) > 1
+    if name in book.drawn and echoes and right + wrong > 2 * len(shown):
+        return True  # it only repeats the move, in other words
     if record.joint == wrong and name in book.drawn and record.excused:
         # Any card in a row may fit the sum. The last one is believed, as the last word always is.
         return bool(record.overtaken) or record.share < 0.6 or right < _FEWEST
@@ -73,18 +79,17 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
     varying = {slot for slot, values in shown.items() if len(values) > 1}
     for course in courses:
         first: dict[tuple[str, Slot], float] = {}
+        refused = False
         for step in course.steps:
             involved, kind = set(involved_in(step)), step.edges[0].then.kind
-            if kind in book.refusals:
-                break  # what goes wrong from here on may be the bad move's doing
+            refused |= kind in book.refusals
+            if refused and not book.drawn.issuperset(step.wrong):
+                break  # that may be the bad move's doing
             for name, reading in step.readings.items():
-                if (
-                    reading.slot is None
-                    or not isinstance(reading.value, float)
-                    or not step.due(name)
-                ):
+                if reading.slot is None or isinstance(reading.value, Board) or not step.due(name):
                     continue
                 record = records.setdefault(key := (name, reading.slot), _Record())
+                record.by_move.setdefault(step.exchange.move, set()).add(reading.value)
                 record.repeats += key in first
                 record.moves |= first.setdefault(key, reading.value) != reading.value
                 (record.wrong if name in involved else record.right)[kind] += 1
@@ -95,14 +100,14 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
     return records
 
 
-def involved_in(step: Step) -> Iterator[str]:
+def involved_in(step: Transition) -> Iterator[str]:
     """The values at fault in a step: those that no outcome has, or all that do not go together."""
     wrong = [name for name in step.wrong if name in step.readings]
     impossible = [name for name in wrong if not any(step.fits(name, e) for e in step.allowed)]
     yield from impossible or (filter(step.due, step.readings) if wrong else ())
 
 
-def _excuses(name: str, step: Step, varying: set[Slot]) -> list[bool]:
+def _excuses(name: str, step: Transition, varying: set[Slot]) -> list[bool]:
     """For each other number that would have been right: whether it stands after the one read."""
     others = [other for other in step.readings if other != name]
     edges = [
