@@ -319,6 +319,7 @@ GUESS_FAULTS = {
     "swaps": ("hints", {"side": "-1", "hints": '"Too low.", "Too high."'}),
     "swaps-advice": ("hints", {"side": "-1", "hints": '"Högre!", "Lägre!"'}),
     "compares-text": ("hints", {"is_low": "str(guess) < str(secret)"}),
+    "always-right": ("hints", {"right": "True"}),
     "always-low": ("hints", {"is_low": "True"}),
     "goes-on": ("hints", {"ends": "pass"}),
     "crashes": ("non-numbers", {"refusal": "raise"}),

@@ -58,7 +58,7 @@ def game():
         {between}
         if won("X"):
             show()
-            return print("You win!")
+            return print({won})
         if all(cells):
             return print({tie})
         free = {free}
@@ -80,6 +80,7 @@ TICTACTOE_PLAIN = {
     "reads": 'return int(input("Cell (1-9): ")) - 1',
     "refuses": "not 0 <= at < 9 or cells[at]",
     "between": "",
+    "won": '"You win!"',
     "tie": '"A draw."',
     "free": "[at for at in range(9) if not cells[at]]",
     "picks": "random.choice(free)",
@@ -110,6 +111,7 @@ TICTACTOE_HABITS = {
         "row-checked": 'r = 0\n    while not 0 < r < 4: r = int(input("Row: "))\n'
         '    return 3 * r + int(input("Column: ")) - 4',
     },
+    "won": {"mark": '"X wins."'},
     "between": {"board": "show()"},
     "tells": {"cell": 'print("The computer plays O on", theirs + 1)'},
     "opening": {

@@ -50,7 +50,13 @@ class Player:
 
     def __init__(self, book: Rulebook, dialect: Dialect, session: Session) -> None:
         self._book, self._dialect, self._session = book, dialect, session
-        self._first_prompts = {prompt_of(text) for text in dialect.route.asked}
+        self._first_prompts = {  # that show a new start, if they come again
+            prompt_of(text)
+            for step, text in zip(dialect.route.steps, dialect.route.asked, strict=True)
+            if not isinstance(step, str)
+            or prompts.asks_name(text)
+            or prompts.speaks_of_quitting(text, 6)
+        }
         self._given: tuple[str, ...] = ()  # the parts of a refused move that it has kept
         self.spoilt = False  # by a probe, so that no more moves can be made
         text = "\n".join(turn.printed for turn in session.turns)

@@ -22,6 +22,7 @@ from labgrader.trials.findings import Unreached, Unusable
 
 _MOST_ATTEMPTS = 60
 _MOST_STARTS = 150
+_MOST_MOVES = 1200
 _ROUTES_AFTER_A_FAIR_ONE = 3
 _JOINERS = ("\n", " ", ",")
 
@@ -76,7 +77,7 @@ def learn(referee: Referee) -> Attempt:
 
 
 def _is_spent(referee: Referee) -> bool:
-    return referee.starts > _MOST_STARTS or referee.time_outs > 1
+    return referee.starts > _MOST_STARTS or referee.moves > _MOST_MOVES or referee.time_outs > 1
 
 
 def _shorter(route: Route, attempts: list[Attempt]) -> list[Route]:

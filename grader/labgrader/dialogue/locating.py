@@ -229,8 +229,9 @@ def _only_candidate(book: Rulebook, layout: Layout, courses: Sequence[Course]) -
 def _shows_value(slot: Slot, tally: Tally, located: bool) -> bool:
     varies = len(tally.values) > 1
     if tally.differs:  # then the program is wrong at times, and only there is it shown
-        needed = len(tally.mends) == tally.agrees and slot.form in ("sentence", "cents")
-        return needed and varies and tally.certain >= 4 and tally.agrees >= tally.differs
+        alone = not located or len(tally.mends) == tally.agrees
+        needed = alone and slot.form in ("sentence", "cents")
+        return needed and varies and tally.certain >= 3 and tally.agrees >= tally.differs
     return bool(tally.certain) or (varies and (located or tally.agrees >= 4))
 
 

@@ -158,8 +158,11 @@ class Navigator:
                 entries += [Entry((parent, key)) for key in list(below)[:4]]
         entries += [Entry((key,)) for key in keys[1:]]
         entries += [Entry((key,), " ") for key in keys if self._sizes[head]]
-        verbs = re.findall(r"([^\W\d]{2,}) (?:[<\[{]|[A-Z]{3,}\b)", self._menu)
-        return entries + [Entry((verb, choice), " ") for verb in dict.fromkeys(verbs)]
+        # A menu of commands: `insert <coin>`, `buy ITEM`.
+        verbs = re.findall(r"([^\W\d]{2,}) (?:[<\[{]\w{2}|[A-Z]{3,}\b)", self._menu)
+        own = [verb for verb in verbs if prompts.mentions(verb, self._words[choice])]
+        commands = [(verb,) for verb in own] if self._sizes[head] else [(v, choice) for v in verbs]
+        return list(dict.fromkeys([*entries[:1], *(Entry(c, " ") for c in commands), *entries]))
 
     def _unworded(self, head: Head) -> Iterator[Entry]:
         size = self._sizes[head]

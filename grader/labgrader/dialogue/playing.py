@@ -29,7 +29,7 @@ class Referee:
         self._limits = replace(
             trial.program.limits, output=min(trial.program.limits.output, _OUTPUT)
         )
-        self.time_outs = self.starts = 0
+        self.time_outs = self.starts = self.moves = 0
 
     def start(self, draw: int = 0) -> Session:
         """A fresh run, with the scenario's own lines typed."""
@@ -56,6 +56,7 @@ class Referee:
         ahead = course.ahead(move)
         exchange = player.make(move, ahead)
         course.take(exchange, ahead)
+        self.moves += 1
         self.time_outs += exchange.status.timed_out
 
     def replay(self, dialect: Dialect, layout: Layout, moves: Sequence[Move], draw: int) -> Game:

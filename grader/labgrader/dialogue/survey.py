@@ -96,6 +96,9 @@ class Survey:
         book, steps = self.last.courses[0].book, self._sound_steps
         values = {r.value for step in steps for r in step.readings.values() if r.surprise}
         ends = any(step.exchange.leaves or step.exchange.status.exited for step in steps)
+        ends &= not book.has_secret or any(
+            step.kind not in (*book.endings, *book.refusals) for step in steps
+        )
         hints = {wordings(step.exchange.text) for step in steps if step.kind in book.hints}
         return len(values) > 1 or ends or len(hints) > 1
 

@@ -25,6 +25,7 @@ from labgrader.trials.findings import Fail, Review, Skip
 from labgrader.trials.trial import Trial
 
 _SHRINKING_RUNS = 10
+_BEYOND_LUCK = 10**7  # to one
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         ]
         if faults:
             raise _finding(referee, found, faults)
+        if book.hints.intersection(parts):
+            _require_a_secret(book, found)
         _require_seen(trial, book, found, parts, holders)
     if held.varies == START:
         require_random_start(referee, found)
@@ -166,6 +169,20 @@ def _evidence(moment: Moment, last: int, caption: str = "") -> Evidence:
     marked = exchanges[moment.at].turn
     update = {"turns": turns, "ending": ending, "marked": marked, "caption": caption}
     return whole.model_copy(update=update)
+
+
+def _require_a_secret(book: Rulebook, found: Survey) -> None:
+    """Any one first move may hit a secret, but not every one."""
+    good = [[s for s in c.steps[1:] if s.kind not in book.refusals] for c in found.last.courses]
+    ends = [steps[0].exchange.status.exited for steps in good if steps]
+    if len(book.starts) ** len(ends) > _BEYOND_LUCK and all(ends):
+        raise Fail(
+            f"Each of {plural(len(ends), 'game')} ended at the first move, whatever that was.",
+            cause="ends at the first move",
+            evidence=found.games[0].evidence.model_copy(
+                update={"marked": found.games[0].exchanges[-1].turn}
+            ),
+        )
 
 
 def _require_seen(
