@@ -59,8 +59,10 @@ class Guests(Rules):
     def step(self, guests, move):
         if move == "show":
             yield Then(guests, "shown", guests=guests)
+        elif move[1] in guests:
+            yield Then(guests, "twice")
         else:
-            yield Then(guests, "twice") if move[1] in guests else Then((*guests, move[1]), "invited")
+            yield Then((*guests, move[1]), "invited")
 """
 
 

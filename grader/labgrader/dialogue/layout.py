@@ -65,6 +65,7 @@ class Layout:
     # The values that have slots: boards, words that the program chooses, and numbers (None).
     shapes: Mapping[str, Shape | Vocabulary | None]
     lists: Mapping[str, Vocabulary]  # the values that are lists or sets of words
+    drawn: frozenset[str]  # the values that the program chooses
     slots: Mapping[str, Mapping[Slot, float]] = field(default_factory=dict)  # with their surprise
     others: Mapping[str, frozenset[Slot]] = field(default_factory=dict)  # that show something else
     # Slots that are right wherever they appear, also where another of the value's is not.
@@ -92,7 +93,7 @@ class Layout:
                 shapes[name] = vocabulary
             elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
                 lists[name] = vocabulary
-        return cls(shapes, lists)
+        return cls(shapes, lists, frozenset(book.drawn))
 
     def with_slots(self, name: str, slots: Mapping[Slot, float]) -> Layout:
         return replace(self, slots={**self.slots, name: {**self.slots.get(name, {}), **slots}})

@@ -20,6 +20,7 @@ _TRUST = {"sentence": 1, "grid": 1, "cents": 0.95, "final": 0.9, "neighbours": 0
 class Tally:
     """How one slot agrees with one value, over the replies in which that value is due."""
 
+    drawn: bool  # the program chooses the value
     agrees: int = 0
     differs: int = 0
     strays: int = 0  # it differs, and no outcome of the move has it
@@ -62,7 +63,7 @@ def tallies_of(layout: Layout, name: str, steps: Sequence[Transition]) -> dict[S
         for slot, shown in layout.all_slots(name, text).items():
             if (name, slot) in layout.rejected:
                 continue
-            tally = tallies.get(slot) or tallies.setdefault(slot, Tally())
+            tally = tallies.get(slot) or tallies.setdefault(slot, Tally(name in layout.drawn))
             tally.values.add(shown.value)
             tally.possible += shown.value in possible
             tally.echoes += shown.value in typed
@@ -99,7 +100,8 @@ def candidates_for(
 
 def is_plausible(slot: Slot, tally: Tally) -> bool:
     """False for a mere echo of the move, and for punctuation that is counted as marks."""
-    if tally.echoes == tally.seen and tally.certain < max(tally.agrees, 1):
+    doubtful = tally.certain < max(tally.agrees, 1) or (tally.drawn and tally.seen > 3)
+    if tally.echoes == tally.seen and doubtful:
         return False
     if slot.form != "marks":
         return True
