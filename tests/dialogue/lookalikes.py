@@ -219,6 +219,7 @@ BANK_HABITS = {
     },
     "opening": {
         "name": 'print("Hello", input("Your name: "))',
+        "unknown-question": 'print("Hello", input("And you are? "))',
         "greeting": 'print("Welcome! Here you can deposit and withdraw. Your balance is 100.")',
     },
     "status": {"line": 'print(f"-- account 4471, {count} done, balance {money(balance)} --")'},

@@ -37,3 +37,7 @@ faults:
     fails: nim/random
     file: nim.py
     edits: [{replace: "random.randint(1, min(3, left))", with: "1"}]
+  does-not-parse:
+    fails: nim/builds
+    file: nim.py
+    edits: [{replace: "while True:", with: while True}]

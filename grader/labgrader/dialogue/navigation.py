@@ -59,7 +59,7 @@ class Navigator:
 
     def learn(self) -> Dialect:
         """A dialect with an entry for each choice that could be found."""
-        dialect, left = self._dialect, list(self._sizes)
+        dialect, left = self._dialect, [] if self._menu_comes_later() else list(self._sizes)
         left.sort(key=lambda head: not self._is_view(head))
         for head in filter(self._is_view, left):
             worded = (entry for entry in self._worded(head) if self._is_taken(head, entry))
@@ -72,6 +72,16 @@ class Navigator:
             self._find(head, script)
         dialect.unfound = frozenset(self._sizes.keys() - dialect.entries.keys())
         return dialect
+
+    def _menu_comes_later(self) -> bool:
+        """Whether any answer leads from here to something that is more like the menu."""
+        here, then = self._menu, self._after("97").text
+        named = [
+            sum(bool(prompts.mentions(t, w)) for w in self._words.values()) for t in (here, then)
+        ]
+        keys = [sum(len(key) < 3 for key in keys_in(text)) for text in (here, then)]
+        moved_on = prompt_of(here) != prompt_of(then)
+        return moved_on and (2 * named[0] <= named[1] > 1 or keys[0] < 2 < keys[1])
 
     def _find(self, head: Head, script: Script) -> None:
         dialect, partly = self._dialect, list[Entry]()
