@@ -97,6 +97,7 @@ def test_without_the_option_it_imports_nothing_more(write):
     run("test_own.py", status=0)
 
 
+@pytest.mark.long
 def test_the_manuals_commands_work(monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     Path("reference").symlink_to(ROOT / "reference")

@@ -114,6 +114,7 @@ def test_the_commands_on_a_copied_page_act_on_the_copy(page, folder):
     expect(page.locator(".callout.decided")).to_contain_text("Fine")
 
 
+@pytest.mark.long
 def test_two_thousand_submissions(page, tmp_path):
     checks = [check(f"game/c{n}", "fail" if n % 5 else "pass") for n in range(23)]
     rows = tuple(Row.of(result(f"s{n}", *checks)) for n in range(2000))

@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from labgrader.cli import main
@@ -17,6 +18,7 @@ def run(command, status=0):
     return result.output
 
 
+@pytest.mark.long
 def test_the_manuals_commands_and_files_work(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run(COMMANDS[0])
