@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from labgrader.api import Rules, Then
 
 
@@ -10,15 +12,15 @@ class Bank(Rules):
         "quit": "exit|leave|end|stop|done|log out|bye|avsluta|sluta",
     }
 
-    def start(self):
+    def start(self) -> Iterator[int]:
         yield 100
 
-    def moves(self, balance):
+    def moves(self, balance: int) -> list[tuple[str, int] | str]:
         deposits = [("deposit", amount) for amount in (1, 35, 120, 0, -5)]
         amounts = (1, 30, balance, balance + 1, balance + 200, 0, -5)
         return [*deposits, *(("withdraw", amount) for amount in amounts), "show", "quit", "99", "z"]
 
-    def step(self, balance, move):
+    def step(self, balance: int, move: tuple[str, int] | str) -> Iterator[Then]:
         match move:
             case "show":
                 yield Then(balance, "shown", balance=balance)

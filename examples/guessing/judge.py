@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from labgrader.api import Rules, Then
 
 
@@ -11,14 +13,14 @@ class Guess(Rules):
         "|för högt|för hög|för stort|lägre|mindre|talet är lägre|talet är mindre",
     }
 
-    def start(self):
+    def start(self) -> Iterator[int]:
         yield from range(1, 101)
 
-    def moves(self, secret):
+    def moves(self, secret: int) -> list[int | str]:
         return [*range(1, 101), "abc"]
 
-    def step(self, secret, guess):
-        if guess == "abc":
+    def step(self, secret: int, guess: int | str) -> Iterator[Then]:
+        if isinstance(guess, str):
             yield Then(secret, "not a number")
         elif guess == secret:
             yield Then(secret, "right", over=True)

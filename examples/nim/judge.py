@@ -1,16 +1,18 @@
+from collections.abc import Iterator
+
 from labgrader.api import LOST, WON, Rules, Then
 
 
 class Nim(Rules):
     words = {"user wins": WON, "computer wins": LOST}
 
-    def start(self):
+    def start(self) -> Iterator[int]:
         yield 12
 
-    def moves(self, left):
+    def moves(self, left: int) -> list[int]:
         return [1, 2, 3, 0, 4, -1]
 
-    def step(self, left, take):
+    def step(self, left: int, take: int) -> Iterator[Then]:
         if not 1 <= take <= min(3, left):
             yield Then(left, "refused")
         elif take == left:

@@ -83,16 +83,16 @@ def test_the_labs_questions_may_come_in_any_order_and_any_words(runner_for):
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
-        ("take == left:", "take == left + 0 // (left - 9):", 16, "raised ZeroDivisionError"),
-        ("yield 12", "while True: pass", 8, "never ends"),
-        ("yield 12", "while True: yield 12", 8, "more than 20,000"),
-        ("yield 12", "return 12", 7, "should `yield`"),
-        ('yield Then(left, "refused")', "pass", 13, "yields no outcome"),
-        ('Then(left, "refused")', 'Then([left], "refused")', 15, "use a tuple"),
-        ('Then(left, "refused")', "left", 13, "not a `Then`"),
-        ("left=rest,", "left=__import__('random').random(),", 21, "and then"),
-        ("over=True, theirs=theirs", "over=True, theirs='all'", 23, "`theirs` is the value"),
-        ("return [1, 2, 3, 0, 4, -1]", "return [1] * (left > 6)", 10, "gives nothing"),
+        ("take == left:", "take == left + 0 // (left - 9):", 18, "raised ZeroDivisionError"),
+        ("yield 12", "while True: pass", 10, "never ends"),
+        ("yield 12", "while True: yield 12", 10, "more than 20,000"),
+        ("yield 12", "return 12", 9, "should `yield`"),
+        ('yield Then(left, "refused")', "pass", 15, "yields no outcome"),
+        ('Then(left, "refused")', 'Then([left], "refused")', 17, "use a tuple"),
+        ('Then(left, "refused")', "left", 15, "not a `Then`"),
+        ("left=rest,", "left=__import__('random').random(),", 23, "and then"),
+        ("over=True, theirs=theirs", "over=True, theirs='all'", 25, "`theirs` is the value"),
+        ("return [1, 2, 3, 0, 4, -1]", "return [1] * (left > 6)", 12, "gives nothing"),
     ],
 )
 def test_faulty_rules_are_an_error_at_their_line(runner_for, monkeypatch, old, new, line, cause):

@@ -28,6 +28,7 @@ class Blame:
         self._read_in: dict[str, set[str]] = {}  # by value: the kinds after which it was read
         self._wrong_in: dict[str, set[str]] = {}
         self._played, self._went_wrong = Counter[str](), Counter[str]()
+        self._ends = Counter[tuple[str, bool]]()  # by kind, and whether it ended too early there
         self._alone: dict[str, bool] = {}  # by kind: whether all values were right just after
         self._kept: set[tuple[str, bool]] = set()  # what went right in a game without faults
         self._kind_at_fault: dict[object, str] = {}  # by move
@@ -52,6 +53,7 @@ class Blame:
             self._alone[doing[0].kind] = right and self._alone.get(doing[0].kind, True)
         for size, moment in enumerate(stretch, 1):
             step, cause = moment.step, self._cause_in(stretch[:size])
+            self._ends[moment.kind, ENDS in step.wrong] += 1
             refusals = {m.kind for m in self._refusals_in(stretch[:size])}
             for name in (name for name in step.readings if step.due(name)):
                 self._read_in.setdefault(name, set()).add(cause.kind)
@@ -140,6 +142,12 @@ class Blame:
         if aspect == GOES_ON:  # a move that costs too little also ends the game too late
             same_move = self._kind_at_fault.get(cause.step.exchange.move)
             return same_move if same_move in held and same_move else kind
+        at_times = (
+            2 * self._ends[kind, True] < self._ends[kind, False]
+        )  # so not by that kind of move
+        if aspect == ENDS and at_times and (earned := sorted(self._book.earned.intersection(held))):
+            near = (edge.then.kind for edge in cause.step.allowed if edge.then.over)
+            return next((k for k in near if k in held), earned[0])
         if aspect == ENDS and kind not in held:
             near = (edge.then.kind for edge in cause.step.allowed if edge.then.over)
             return next((k for k in (*near, *self._book.endings) if k in held), kind)

@@ -43,10 +43,16 @@ def require_chance(referee: Referee, survey: Survey, name: str) -> None:
                 cause=f"`{name}` is the same throughout a game",
                 evidence=game.evidence,
             )
+        if never := _never_drawn(courses, name):
+            raise Review(
+                f"`{name}` varies, but was never {either(never)}. Is its range right?",
+                cause=f"`{name}` is drawn from a part of its range",
+                evidence=game.evidence,
+            )
         return
     at, value = next(_values(course, name), (0, None))
-    if texts_vary and value is None:
-        summary = f"Its games differ, but `{name}` could not be read. Is it drawn at random?"
+    if value is None and (texts_vary or not survey.plays):
+        summary = f"`{name}` could not be read. Is it drawn at random?"
         raise Review(summary, cause=f"could not find `{name}`", evidence=game.evidence)
     example = f" {Moment(game, course, at).occasion}, it is always {either([value])}." * bool(value)
     raise Fail(
@@ -113,6 +119,19 @@ def _varies(courses: Sequence[Course], name: str) -> bool:
             if first.setdefault(tuple(moves[: at + 1]), value) != value:
                 return True
     return False
+
+
+def _never_drawn(courses: Sequence[Course], name: str) -> list[Any]:
+    """The values that would surely have come, if each outcome were as likely as the others."""
+    unlucky: dict[Any, float] = {}  # the chance that it has not come
+    seen = set()
+    for course in courses:
+        for at, value in _values(course, name):
+            seen.add(value)
+            each = [edge.then.values.get(name) for edge in course.steps[at].allowed]
+            for other in each if len(set(each)) == len(each) > 1 else ():
+                unlucky[other] = unlucky.get(other, 1) * (1 - 1 / len(each))
+    return [v for v, chance in unlucky.items() if chance < 1e-5 and v not in seen and v is not None]
 
 
 def _is_drawn_once(courses: Sequence[Course], name: str) -> bool:

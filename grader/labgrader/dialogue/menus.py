@@ -91,7 +91,7 @@ def _keys_near(line: str, words: str, rivals: str) -> Iterator[tuple[str, int, s
             between = line[end : match.start()]
             yield "before", len(_WORD.findall(between)) + 9 * bool(mentions(between, rivals)), key
         for key in own:
-            yield "before", 5, key
+            yield "before", -1 if re.search(f"['\"`‘“]{re.escape(key)}", line) else 5, key
         for start, key in after:
             between = line[match.end() : start]
             if not mentions(between, rivals) and "/" not in line[start : start + 3]:

@@ -9,6 +9,7 @@ import itertools
 import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from labgrader.dialogue import prompts
@@ -20,7 +21,6 @@ from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.reach import Route
 from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
 from labgrader.dialogue.screen import prompt_of, wordings
-from labgrader.numerals import numbers_in
 from labgrader.terminal import Reply
 
 _MOST_KEYS = 12  # of one menu
@@ -88,11 +88,15 @@ class Navigator:
         used = {entry.keys for other, entry in dialect.entries.items() if other != head} - {()}
         worded = [entry for entry in self._worded(head) if entry.keys not in used]
         theirs = {e.keys for other in self._sizes if other != head for e in self._worded(other)[:1]}
+        if not any(self._is_taken(head, entry) for entry in worded[:2]):
+            theirs = set()  # the words mislead, so behaviour must decide
         others = (entry for entry in self._unworded(head) if entry.keys not in used | theirs)
         for entry in dict.fromkeys(itertools.chain(worded, others)) if script else ():
-            if self._runs >= _MOST_RUNS:
+            if self._runs >= _MOST_RUNS or self._referee.starts >= 2 * _MOST_RUNS:
                 break
-            own, later = self._test(head, entry, script)
+            # A status line may show the state already, and then the words must tell the view.
+            whole = entry in worded and self._is_view(head)
+            own, later = self._test(head, entry, script, whole)
             if own and (later or entry in worded):
                 dialect.entries[head] = entry
                 dialect.known.add(head)
@@ -127,7 +131,7 @@ class Navigator:
         """Whether the program at least knows the keys, and asks for what the move has left."""
         if entry.joiner != "\n":
             return False
-        if self._sizes[head]:
+        if self._sizes[head] and any(self._sure_moves(self._start, [head])):
             return self._asks_more(*entry.keys)
         return not self._is_refused(*entry.keys) and entry.keys[0] not in self._parents
 
@@ -136,6 +140,8 @@ class Navigator:
         choices = {choice: self._book.words_for(choice) for choice in self._book.rules.menu}
         ways = keys_for(self._menu, choices)[:1]
         keys = [*(key for way in ways for key in way.values()), *keys_in(self._menu)]
+        said = re.findall(r"[^\W\d]{2,}", prompts.ending(self._menu, 6))
+        keys += [word for word in said if any(word in w.split("|") for w in choices.values())]
         return list(dict.fromkeys(keys))[:_MOST_KEYS]
 
     @cached_property
@@ -202,7 +208,7 @@ class Navigator:
 
     def _script(self, head: Head) -> Script:
         """The fewest moves that end with one of this choice whose effect could not be chance."""
-        found, old = list(self._dialect.entries), set(numbers_in(self._menu))
+        found = list(self._dialect.entries)
         queue, seen = deque([(self._start, Script())]), {self._start}
         while queue and len(seen) < _MOST_STATES:
             state, script = queue.popleft()
@@ -213,19 +219,19 @@ class Navigator:
                     values = {
                         v for t in (then, *(e.then for _, e in views)) for v in t.values.values()
                     }
-                    telling = set(filter(None, values)) - old - {0, 1, 2, *parts_of(move)}
-                    if (
-                        telling
-                        or (then.over and not values)
-                        or (then.kind in self._book.views and all(values))
-                    ):
+                    telling = set(filter(None, values)) - {*parts_of(move)}
+                    if then.kind not in self._book.views:
+                        telling -= {
+                            v for _, e in self._views(state) for v in e.then.values.values()
+                        }
+                    if telling or (then.over and not values):
                         return longer + views
                 if not then.over and then.state not in seen:
                     seen.add(then.state)
                     queue.append((then.state, longer))
         return []
 
-    def _test(self, head: Head, entry: Entry, script: Script) -> tuple[bool, bool]:
+    def _test(self, head: Head, entry: Entry, script: Script, whole: bool) -> tuple[bool, bool]:
         """Whether the script's last reply is as the rules say, and whether the next one is."""
         last = script[-1][1].then
         moves = [] if last.over else self._sure_moves(last.state, list(self._dialect.entries))
@@ -241,7 +247,9 @@ class Navigator:
             fits, made = [], list[Exchange]()
             for move, edge in (*script, *more):
                 made.append(player.make(move, [edge]))
-                fits.append(_shows(self._layout, made[-1], edge))
+                fits.append(
+                    _shows(self._layout, made[-1] if whole else self._without_menu(made[-1]), edge)
+                )
                 if made[-1].asks_part or not made[-1].status.waiting:
                     break
             if made[-1].asks_part and fits[-1]:
@@ -254,6 +262,12 @@ class Navigator:
                 self._dialect.exits = exits
             return own, own and all(fits[len(script) :])
         return False, False
+
+    def _without_menu(self, exchange: Exchange) -> Exchange:
+        """The exchange without the lines that have not changed, whose numbers prove nothing."""
+        old = {line.strip() for line in self._menu.split("\n")}
+        new = (line for line in exchange.text.split("\n") if line.strip() not in old)
+        return replace(exchange, text="\n".join(new))
 
     def _is_nonsense(self, entry: Entry, made: Sequence[Exchange]) -> bool:
         """Whether a reply that shows the right number is only that to an unknown key."""

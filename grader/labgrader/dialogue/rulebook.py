@@ -48,6 +48,9 @@ class Rulebook:
         self.kinds = list(dict.fromkeys(then.kind for then in outcomes))
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))
         self.final = [k for k in self.endings if all(t.over for t in outcomes if t.kind == k)]
+        going_on = {move for _, move, thens in steps if not all(then.over for then in thens)}
+        # The endings that come by play, and not by the choice to quit.
+        self.earned = {t.kind for _, m, thens in steps for t in thens if t.over and m in going_on}
         self.samples = self._samples(outcomes)
         self.kinds_showing = {n: {t.kind for t in outcomes if n in t.values} for n in self.samples}
         by_move: dict[Move, list[str]] = {}

@@ -213,7 +213,7 @@ def _require_seen(
     unseen = [f"`{part}`" for part in parts if part not in seen]
     if lost := ", ".join(f"`{head[-1]}`" for head in sorted(found.dialect.unfound)):
         trial.note(f"No way was found to choose {lost} in its menu.")
-    if len(unseen) < len(parts):
+    if len(unseen) < len(parts) and not (lost and unseen):
         if unseen:
             trial.note(f"Not reached in {plural(len(found.games), 'game')}: {', '.join(unseen)}.")
         return

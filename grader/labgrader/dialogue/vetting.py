@@ -26,6 +26,8 @@ class _Record:
     excused: int = 0  # wrong, but another number of the reply would have been right
     overtaken: int = 0  # that number stands later in the reply
     joint: int = 0  # wrong only together with another value
+    anothers: int = 0  # wrong, where it rightly shows another value
+    telling: bool = False  # the value has been due as something other than 0
     moves: bool = False  # it has changed within a game
     by_move: dict[object, set[object]] = field(default_factory=dict)  # what it has shown
     repeats: int = 0  # it has been read again within a game
@@ -57,6 +59,8 @@ def _is_doubtful(book: Rulebook, name: str, slot: Slot, record: _Record) -> bool
         return False
     if name in book.drawn and record.repeats >= _FEWEST and not record.moves:
         return record.share < _FIRM  # what is drawn anew would not stand still
+    if record.anothers or not record.telling:
+        return True
     shown = record.by_move.values()
     echoes = all(len(values) == 1 for values in shown) and len(set().union(*shown)) > 1
     if name in book.drawn and echoes and right + wrong > 2 * len(shown):
@@ -96,8 +100,18 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
                 excuses = _excuses(name, step, varying) if name in involved else []
                 record.excused += bool(excuses)
                 record.overtaken += any(later for later in excuses)
+                record.anothers += name in step.wrong and _shows_another(name, step)
+                record.telling |= any(step.due(name))
                 record.joint += name in involved and len(involved) > 1
     return records
+
+
+def _shows_another(name: str, step: Transition) -> bool:
+    """Whether the very number that was read for a value is also read, rightly, for another."""
+    slots = number_slots(step.exchange.text)
+    places = {n: slots[r.slot].position for n, r in step.readings.items() if r.slot in slots}
+    right = (other for other in places if other not in step.wrong and step.due(other))
+    return any(places[other] == places.get(name) for other in right)
 
 
 def involved_in(step: Transition) -> Iterator[str]:
