@@ -44,5 +44,7 @@ def test_verdicts(runner_for, monkeypatch, lab, habits, fault):
     needless = {"random"} if (lab, check) == ("guessing", "hints") else set()
     found = {name: runner.run(name) for name in runner.checks if name not in needless}
     excused = ("pass", "skipped") if check else ("pass",)
+    if fault == "subtracts-one":  # with the heap miscounted, nobody can tell what is legal
+        excused += ("review",)
     verdicts = {name: o.verdict.value for name, o in found.items() if o.verdict not in excused}
     assert verdicts == ({check: "fail"} if check else {}), [o.summary for o in found.values()]

@@ -29,6 +29,7 @@ class Blame:
         self._wrong_in: dict[str, set[str]] = {}
         self._played, self._went_wrong = Counter[str](), Counter[str]()
         self._ends = Counter[tuple[str, bool]]()  # by kind, and whether it ended too early there
+        self._balance = Counter[tuple[str, str]]()  # by value and kind: times right, less wrong
         self._alone: dict[str, bool] = {}  # by kind: whether all values were right just after
         self._kept: set[tuple[str, bool]] = set()  # what went right in a game without faults
         self._kind_at_fault: dict[object, str] = {}  # by move
@@ -57,13 +58,14 @@ class Blame:
             refusals = {m.kind for m in self._refusals_in(stretch[:size])}
             for name in (name for name in step.readings if step.due(name)):
                 self._read_in.setdefault(name, set()).add(cause.kind)
+                self._balance[name, cause.kind] += -1 if name in step.wrong else 1
             if step.wrong or size == len(stretch):
                 self._played.update(refusals)
                 self._went_wrong.update(refusals if step.wrong else ())
             for aspect in () if refusals or self._is_spoilt(moment) else step.wrong:
                 self._without_refusal.add(aspect)
                 self._wrong_in.setdefault(aspect, set()).add(cause.kind)
-                if aspect in self._book.carried:
+                if aspect in self._book.carried and len(self._doing(stretch[:size])) == 1:
                     self._kind_at_fault.setdefault(cause.step.exchange.move, cause.kind)
 
     def _refusals_in(self, moments: Sequence[Moment]) -> list[Moment]:
@@ -158,6 +160,9 @@ class Blame:
         alone = wrong_in.difference(*(k for a, k in self._wrong_in.items() if a != aspect))
         widely = len({held.get(each) for each in alone}) > 1 or not alone <= held.keys()
         widely |= wrong_in >= self._read_in.get(aspect, set())
+        # A drawing that is mostly right after this kind has a fault of its own.
+        mostly = self._balance[aspect, kind] > 0 and aspect not in self._book.carried
+        widely |= mostly and kind in alone and kind not in self._book.views
         ends = any(edge.then.over for edge in cause.step.edges)
         return aspect if kind not in held or widely or ends or aspect in self._book.drawn else kind
 

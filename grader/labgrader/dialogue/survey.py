@@ -137,9 +137,14 @@ class Survey:
         if self.last.courses[0].ignored:
             # Either it shows its state wrongly or it has the wrong state: both must be at fault.
             confirmed = {fault.part for fault in self.accounts[-2].faults}
+            drawn = self.last.courses[0].book.drawn
+            unclear = [f for f in others if f.part not in confirmed and f.firm and f.part in drawn]
             others = [fault for fault in others if fault.part in confirmed]
             if any(f.aspect in f.moment.step.wrong and f.moment.at > 1 for f in found):
                 others = [fault for fault in others if not _hangs_on_a_draw(fault)]
+                others += [
+                    replace(f, firm=False, summary=f"{f.summary} Is that so?") for f in unclear
+                ]
         return found | dict.fromkeys(others, self.last)
 
 
