@@ -75,9 +75,7 @@ def fill_in_given(trial: Trial) -> None:
     """Give each of the check's scenarios that has `given` the lines that this program needs."""
     if not trial.scenario.given:
         return
-    order = order_of(trial)
-    if order.doubt:
-        raise doubted(order, trial)
+    order = sure_order(trial)
 
     def typed(scenario: Scenario) -> Scenario:
         lines = (*order.lines(scenario.given), *scenario.send) if scenario.given else scenario.send
@@ -87,10 +85,13 @@ def fill_in_given(trial: Trial) -> None:
     trial.scenarios = [trial.scenario if s is own else typed(s) for s in trial.scenarios]
 
 
-def doubted(order: Order, trial: Trial) -> Review:
-    """The finding for a program whose questions could not be told apart."""
+def sure_order(trial: Trial) -> Order:
+    """How the student's program asks. Raises Review if its questions could not be told apart."""
+    order = order_of(trial)
+    if not order.doubt:
+        return order
     run = run_with(trial, trial.program, order, trial.program.context.task.examples[0])
-    return Review(
+    raise Review(
         f"No way of answering its questions gave a right answer, but {order.doubt}. "
         "Run it once, and judge by hand.",
         cause="its questions could not be followed",
@@ -172,14 +173,16 @@ class _OrderSearch:
         lines = tuple(route.lines())
         if lines not in self._attempts:
             runs = [self._run(route, self._examples[0])]
-            if self._count_right(runs):
+            right = self._count_right(runs)
+            if right and self._examples[1:]:
                 runs += [self._run(route, example) for example in self._examples[1:]]
+                right = self._count_right(runs)
             suggested = all(
                 subject_of(asked, self._questions) == step
                 for step, asked in zip(route.steps, runs[0].texts, strict=False)
                 if isinstance(step, Question)
             )
-            self._attempts[lines] = _Attempt(route, runs[0], self._count_right(runs), suggested)
+            self._attempts[lines] = _Attempt(route, runs[0], right, suggested)
         return self._attempts[lines]
 
     def _run(self, route: Route, example: Example) -> Run:

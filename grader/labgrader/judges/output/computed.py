@@ -13,7 +13,7 @@ from labgrader.dialogue import prompts
 from labgrader.dialogue.figures import Figures, NumberPlace, figures_in, holds
 from labgrader.dialogue.generators import Case, draw_cases, filled, simplest_fail
 from labgrader.dialogue.numbers import Wanted
-from labgrader.dialogue.questions import Order, doubted, order_of, run_with, wanted_in
+from labgrader.dialogue.questions import Order, order_of, run_with, sure_order, wanted_in
 from labgrader.dialogue.reach import Question
 from labgrader.dialogue.runs import Run, quoted
 from labgrader.spec.questions import Example
@@ -37,9 +37,7 @@ def computes(
     """The program gives this answer rightly for the task's `examples`, and as the model solution
     does for generated values. It may ask its `questions` and give its `answers` in any order."""
     task, name = trial.program.context.task, settings.answer
-    order = order_of(trial)
-    if order.doubt:
-        raise doubted(order, trial)
+    order = sure_order(trial)
     model = _Model(trial)
     generated: list[dict[str, Any]] = []
     if settings.cases and all(question.kinds_given for question in task.questions.values()):
