@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from labgrader.dialogue.dialect import Dialect
+from labgrader.dialogue.faults import Moment
 from labgrader.dialogue.following import STOPPING, Course, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.gaps import gaps_in
+from labgrader.dialogue.gaps import missing_in
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.locating import locate, with_prompts
 from labgrader.dialogue.planning import Planner
@@ -80,16 +81,17 @@ class Attempt:
             step.wrong for course in self.courses for step in course.steps
         ):
             return False
-        gaps = (m for game, course in pairs for _, m in gaps_in(game, course) if m.at)
-        if any(not moment.step.edges[0].then.over for moment in gaps):
+        moments = (Moment(g, c, at) for g, c in pairs for at in range(1, len(c.steps)))
+        if any(missing_in(each) and not each.step.edges[0].then.over for each in moments):
             return False
         return self.understood and (self.recurs or self.reads_values)
 
     @cached_property
     def fluent(self) -> bool:
-        """Whether each choice of a menu gets its own reply, and games end just where they may."""
+        """Whether the menu names each choice, which gets its own reply, and games end rightly."""
         steps = [step for course in self.courses for step in course.steps[1:]]
         ends = self.book.endings and self.book.rules.menu and not self.dialect.entries
+        ends = ends and self.dialect.known.issuperset(self.book.heads)
         sound = not any(STOPPING.intersection(step.wrong) for step in steps)
         apart = all(len(choices) == 1 for choices in self._replies.values())
         tried = {self.book.choice_of(step.exchange.move) for step in steps}

@@ -1,170 +1,64 @@
-"""Putting each departure from the rules down to one part of them, so that it fails one check."""
+"""Each departure from the rules as a fault: against which part, where, and in what words."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from labgrader.dialogue.faults import Fault, Moment, either, shown, stretches
-from labgrader.dialogue.following import ASKS_AGAIN, BREAKS, ENDS, GOES_ON, STOPPING, Course
+from labgrader.dialogue.diagnosis import Diagnosis
+from labgrader.dialogue.faults import Fault, Moment, either, shown
+from labgrader.dialogue.following import ASKS_AGAIN, BREAKS, ENDS, GOES_ON, Course
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.screen import sentences, wordings
+from labgrader.dialogue.symptoms import Symptom, symptoms_in
 from labgrader.dialogue.vetting import involved_in
+
+_CLOSE = 2  # moves from a bad one to the reply that shows it, if the bad one is to be marked
 
 
 class Blame:
-    """`held` has the name of the check that holds each kind and value."""
+    """The arguments after `courses` are those of `Diagnosis`."""
 
     def __init__(
         self,
-        book: Rulebook,
-        held: Mapping[str, str],
         games: Sequence[Game],
         courses: Sequence[Course],
+        held: Mapping[str, str],
+        known: Collection[str],
+        cured: Collection[str],
     ) -> None:
-        self._book, self._held = book, held
-        self._without_refusal: set[str] = set()  # what goes wrong after good moves alone
-        self._read_in: dict[str, set[str]] = {}  # by value: the kinds after which it was read
-        self._wrong_in: dict[str, set[str]] = {}
-        self._played, self._went_wrong = Counter[str](), Counter[str]()
-        self._ends = Counter[tuple[str, bool]]()  # by kind, and whether it ended too early there
-        self._balance = Counter[tuple[str, str]]()  # by value and kind: times right, less wrong
-        self._alone: dict[str, bool] = {}  # by kind: whether all values were right just after
-        self._kept: set[tuple[str, bool]] = set()  # what went right in a game without faults
-        self._kind_at_fault: dict[object, str] = {}  # by move
-        for game, course in zip(games, courses, strict=True):
-            for stretch in stretches(game, course):
-                self._count(stretch)
-                if not self._is_spoilt(stretch[-1]) and not stretch[-1].step.wrong:
-                    self._kept.update(self._situation(moment) for moment in stretch)
-
-    def _situation(self, moment: Moment) -> tuple[str, bool]:
-        return moment.kind, moment.step.edges[0].then.over
-
-    def _is_spoilt(self, moment: Moment) -> bool:
-        """Whether an earlier move went wrong, and may have changed what is not shown."""
-        earlier = moment.course.steps[1 : moment.at]
-        return not self._book.is_one_value and any(step.wrong for step in earlier)
-
-    def _count(self, stretch: list[Moment]) -> None:
-        doing = [moment for moment in self._doing(stretch) if moment.at]
-        if len(doing) == 1 or (doing and doing[0].step.readings):
-            right = STOPPING.issuperset((stretch[-1] if len(doing) == 1 else doing[0]).step.wrong)
-            self._alone[doing[0].kind] = right and self._alone.get(doing[0].kind, True)
-        for size, moment in enumerate(stretch, 1):
-            step, cause = moment.step, self._cause_in(stretch[:size])
-            self._ends[moment.kind, ENDS in step.wrong] += 1
-            refusals = {m.kind for m in self._refusals_in(stretch[:size])}
-            for name in (name for name in step.readings if step.due(name)):
-                self._read_in.setdefault(name, set()).add(cause.kind)
-                self._balance[name, cause.kind] += -1 if name in step.wrong else 1
-            if step.wrong or size == len(stretch):
-                self._played.update(refusals)
-                self._went_wrong.update(refusals if step.wrong else ())
-            for aspect in () if refusals or self._is_spoilt(moment) else step.wrong:
-                self._without_refusal.add(aspect)
-                self._wrong_in.setdefault(aspect, set()).add(cause.kind)
-                if aspect in self._book.carried and len(self._doing(stretch[:size])) == 1:
-                    self._kind_at_fault.setdefault(cause.step.exchange.move, cause.kind)
-
-    def _refusals_in(self, moments: Sequence[Moment]) -> list[Moment]:
-        """The refusals in a stretch; all of the game so far, if part of the state is not shown."""
-        game, course, last = moments[-1]
-        if self._book.carried and not self._book.is_one_value:
-            moments = [Moment(game, course, at) for at in range(last + 1)]
-        return [moment for moment in moments if moment.step.kind in self._book.refusals]
-
-    def _cause_in(self, moments: Sequence[Moment]) -> Moment:
-        """The latest step that did more than show the state."""
-        return (self._doing(moments) or moments)[-1]
-
-    def _doing(self, moments: Sequence[Moment]) -> list[Moment]:
-        return [moment for moment in moments if moment.kind not in self._book.views]
+        self._book = courses[0].book
+        self._symptoms = {c: list(symptoms_in(g, c)) for g, c in zip(games, courses, strict=True)}
+        every = [symptom for each in self._symptoms.values() for symptom in each]
+        self._diagnosis = Diagnosis(self._book, held, every, known, cured)
+        self._gaps = Gaps([(each.aspect, each.moment) for each in every if each.missing])
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
-        for stretch in stretches(game, course):
-            for size, moment in enumerate(stretch, 1):
-                wrong = moment.step.wrong
-                if wrong and self._is_spoilt(moment) and self._situation(moment) in self._kept:
-                    continue
-                carried = self._book.carried.intersection(wrong)
-                for aspect in (a for a in wrong if not (carried and a in (ENDS, GOES_ON))):
-                    yield self._fault(stretch[:size], aspect)
+        for symptom in self._symptoms.get(course) or symptoms_in(game, course):
+            if symptom.wrong and (culprit := self._diagnosis.culprit(symptom)):
+                yield self._fault(symptom, *culprit)
 
-    def _fault(self, moments: list[Moment], aspect: str) -> Fault:
-        seen = moments[-1]
-        if aspect == GOES_ON and len(moments) > 2 and self._book.hints:
-            return _never_ends(moments)
-        cause = self._cause_in(moments)
-        earlier = [m for m in self._doing(moments[:-1]) if m.at and m is not cause]
-        unshown = [m for m in earlier if m.kind not in self._book.refusals]
-        last = cause
-        if unshown and aspect not in (*STOPPING, *self._book.drawn) and self._alone.get(cause.kind):
-            cause = unshown[-1]  # the last move has always been right when it was alone
-        refusals = self._refusals_in(moments)
-        taken = [m for m in refusals if m.kind in seen.course.taken and m in moments]
-        if taken and cause not in refusals and aspect not in self._book.drawn:
-            cause = taken[-1]
-        elif (taken or aspect not in self._book.drawn) and self._needs(aspect, refusals, cause):
-            cause = max(refusals, key=lambda m: self._suspicion(m, moments, cause))
-        what, short = _describe(seen, aspect)
-        summary = f"{seen.occasion}, {what}"
-        if cause in refusals:
-            part, short = cause.kind, f"takes a move that should be `{cause.kind}`"
-            if aspect in (BREAKS, ENDS) and cause == seen:
-                short = f"{_describe(seen, aspect)[1]}, where a move should be `{cause.kind}`"
-            summary = f"By the rules, {cause.move} is `{part}` here, and changes nothing. {summary}"
-        else:
-            earlier_move = cause != last and cause.kind in self._held
-            part = cause.kind if earlier_move else self.part_of(cause, aspect)
-            short += f" after `{cause.kind}`" * (
-                part == cause.kind and aspect in self._book.samples
-            )
-        later = cause in refusals and cause != seen
-        marked = cause if later else seen
-        return Fault(part, marked, summary, short, seen.at, aspect=aspect, after_refusal=later)
-
-    def _needs(self, aspect: str, refusals: list[Moment], cause: Moment) -> bool:
-        """Whether this goes wrong only after a refusal, and an earlier one is to blame."""
-        return bool(refusals) and cause not in refusals and aspect not in self._without_refusal
-
-    def _suspicion(
-        self, refusal: Moment, stretch: list[Moment], cause: Moment
-    ) -> tuple[float, ...]:
-        """Higher for a refusal that is likelier to be why the stretch went wrong."""
-        heads = (self._book.head_of(m.step.exchange.move) for m in (refusal, cause))
-        alike = len(set(heads)) == 1 and not self._book.is_one_value
-        often = self._went_wrong[refusal.kind] / (self._played[refusal.kind] or 1)
-        return refusal in stretch, alike and refusal not in stretch, often, refusal.at
-
-    def part_of(self, cause: Moment, aspect: str) -> str:
-        """The kind or the value that something wrong after a good move counts against."""
-        kind, held = cause.kind, self._held
-        if aspect == GOES_ON:  # a move that costs too little also ends the game too late
-            same_move = self._kind_at_fault.get(cause.step.exchange.move)
-            return same_move if same_move in held and same_move else kind
-        at_times = (
-            2 * self._ends[kind, True] < self._ends[kind, False]
-        )  # so not by that kind of move
-        if aspect == ENDS and at_times and (earned := sorted(self._book.earned.intersection(held))):
-            near = (edge.then.kind for edge in cause.step.allowed if edge.then.over)
-            return next((k for k in near if k in held), earned[0])
-        if aspect == ENDS and kind not in held:
-            near = (edge.then.kind for edge in cause.step.allowed if edge.then.over)
-            return next((k for k in (*near, *self._book.endings) if k in held), kind)
-        if aspect not in held:
-            return kind
-        wrong_in = self._wrong_in.get(aspect, set())
-        # A kind after which other things go wrong too is itself at fault.
-        alone = wrong_in.difference(*(k for a, k in self._wrong_in.items() if a != aspect))
-        widely = len({held.get(each) for each in alone}) > 1 or not alone <= held.keys()
-        widely |= wrong_in >= self._read_in.get(aspect, set())
-        # A drawing that is mostly right after this kind has a fault of its own.
-        mostly = self._balance[aspect, kind] > 0 and aspect not in self._book.carried
-        widely |= mostly and kind in alone and kind not in self._book.views
-        ends = any(edge.then.over for edge in cause.step.edges)
-        return aspect if kind not in held or widely or ends or aspect in self._book.drawn else kind
+    def _fault(self, symptom: Symptom, part: str, cause: Moment) -> Fault:
+        book, seen, aspect = self._book, symptom.moment, symptom.aspect
+        if aspect == GOES_ON and seen.at > 2 and book.hints:
+            return _never_ends([Moment(seen.game, seen.course, at) for at in range(seen.at + 1)])
+        what, short, firm = self._gaps.describe(aspect, seen) if symptom.missing else (*_describe(seen, aspect), True)
+        summary, marked = f"{seen.occasion}, {what}", seen
+        refused = part in book.refusals and part == cause.kind
+        if refused:
+            summary = f"By the rules, `{cause.name}` is `{part}` here, and changes nothing. {summary}"
+            stops = aspect in (BREAKS, ENDS) and cause == seen
+            short = f"{short}, where" if stops else "takes"
+            short += f" a move {'that ' * (not stops)}should be `{part}`"
+            marked = cause if seen.at - cause.at <= _CLOSE else seen
+        elif part == cause.kind and aspect in book.samples:
+            short += f" after `{part}`"
+            summary += f" That goes wrong only after `{part}`." * (cause != symptom.cause)
+        # What a hidden start was is known only once the game is over.
+        proved = len(seen.course.steps) - 1 if aspect in seen.course.layout.unread else seen.at
+        earlier = frozenset(book.refusals.intersection(symptom.far) - {seen.kind})
+        return Fault(part, marked, summary, short, proved, firm, aspect=aspect, refusals=earlier)
 
 
 def _never_ends(moments: list[Moment]) -> Fault:

@@ -34,7 +34,7 @@ def grid_slots(text: str, shape: Shape) -> dict[Slot, Shown]:
     """The last board of a reply, by each way of cutting its drawing into cells."""
     slots: dict[Slot, Shown] = {}
     for position, (drawn, lines) in enumerate(
-        itertools.groupby(_drawable(text), lambda line: _is_drawn(line, shape))
+        itertools.groupby(_drawable(text, shape), lambda line: _is_drawn(line, shape))
     ):
         for slot, board in _boards(tuple(lines), shape).items() if drawn else ():
             # A key to the cells' numbers looks like an empty board.
@@ -43,13 +43,24 @@ def grid_slots(text: str, shape: Shape) -> dict[Slot, Shown]:
     return slots
 
 
-def _drawable(text: str) -> list[str]:
-    return [line for line in lines_of(text.translate(_LOOKALIKES)) if line.strip(" >?:")]
+def _drawable(text: str, shape: Shape) -> list[str]:
+    """The lines, without a word that stands beside each row, as in `Row 2: X . .`."""
+    lines = [line for line in lines_of(text.translate(_LOOKALIKES)) if line.strip(" >?:")]
+    labels = [tuple(_words(line, shape)) for line in lines]
+    return [
+        re.sub("|".join(label), "", line)
+        if 0 < len(label) <= 2 and labels.count(label) >= shape.rows
+        else line
+        for line, label in zip(lines, labels, strict=True)
+    ]
+
+
+def _words(line: str, shape: Shape) -> list[str]:
+    return [word for word in _WORD.findall(line) if not set(word.upper()) <= shape.marks]
 
 
 def _is_drawn(line: str, shape: Shape) -> bool:
-    words = (word for word in _WORD.findall(line) if not set(word.upper()) <= shape.marks)
-    return next(words, None) is None or len(re.findall(_BAR, line)) >= shape.columns - 1 > 1
+    return not _words(line, shape) or len(re.findall(_BAR, line)) >= shape.columns - 1 > 1
 
 
 @functools.lru_cache(maxsize=8192)

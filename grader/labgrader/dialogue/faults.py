@@ -38,6 +38,11 @@ class Moment(NamedTuple):
         return ", ".join(line or "''" for line in self.step.exchange.typed)
 
     @property
+    def name(self) -> str:
+        """The move as the rules have it, where `move` is what was typed."""
+        return _named(self.step)
+
+    @property
     def occasion(self) -> str:
         """Starts a sentence about the reply."""
         book = self.course.book
@@ -64,7 +69,7 @@ class Fault:
     firm: bool = True  # else a person must look
     compared: Moment | None = None
     aspect: str = ""  # what was wrong: a value or the ending; empty for a wording
-    after_refusal: bool = False  # it is seen later, and put down to a refused move
+    refusals: frozenset[str] = frozenset()  # the kinds of earlier bad moves that may be why
 
 
 def _named(step: Transition) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -19,6 +19,7 @@ ENDS, GOES_ON, BREAKS, ASKS_AGAIN = "ends early", "goes on", "breaks down", "ask
 STOPPING = frozenset([ENDS, GOES_ON, BREAKS, ASKS_AGAIN])
 _FAULT_COST = 2.0
 _ENDING_GAIN = 2.0
+_MOST_STATES = 200  # or as many as it may start in; with more, the game is lost sight of
 
 
 class Progress(Enum):
@@ -108,7 +109,7 @@ class Course:
             )
         }
         step = self._explain(exchange, allowed, readings)
-        if step.kind in self.book.refusals and not step.wrong and self.steps[-1].confirms:
+        if step.kind in self.book.refusals and not step.wrong and self.steps:
             step = self._moved(step) or step
         if self._restarted:
             odd = step.wrong or (self.layout.slots and step.due_unread)
@@ -119,26 +120,46 @@ class Course:
                 self.states = []
             return
         self.steps.append(step)
-        self.states = self._next_states(step)
+        self.states = self._fallen_back(step) or self._next_states(step)
+        if len(self.states) > max(_MOST_STATES, len(self.book.starts)):
+            self.states = []
+
+    def _fallen_back(self, refusal: Transition) -> list[State]:
+        """The states of an earlier question, if a refusal has begun the round again there."""
+        prompt, steps = refusal.exchange.prompt, self.steps
+        if refusal.kind not in self.book.refusals or refusal.wrong or refusal.exchange.asks_part:
+            return []
+        for at in range(len(steps) - 1, 0, -1):
+            step, good = steps[at], steps[at].kind not in self.book.refusals
+            if good and (step.exchange.prompt == prompt or step.edges[0].then.values):
+                break
+            if good and steps[at - 1].exchange.prompt == prompt:
+                state, now = step.edges[0].state, refusal.edges[0].state
+                if self.book.choices(state) != self.book.choices(now):
+                    refusal.instead = {edge.then.state: edge.state for edge in step.edges}
+                    return list(dict.fromkeys(edge.state for edge in step.edges))
+        return []
 
     def _moved(self, step: Transition) -> Transition | None:
         """A refusal as a wrong step, if its reply shows that the state has changed."""
-        for name in sorted(self.book.carried.difference(self.ignored, step.readings)):
+        book, last = self.book, self.steps[-1]
+        before = {n: r for n, r in last.readings.items() if last.due(n) and n not in last.wrong}
+        lasting = {*(book.carried if last.confirms else ()), *before.keys() - book.drawn}
+        for name in sorted(lasting.difference(self.ignored, step.readings)):
             reading = self.layout.read(name, step.exchange.text, [])
-            kept = [(e, self.book.value_in(e.then.state, name)) for e in step.edges]
-            if (
-                reading
-                and reading.slot
-                and reading.slot.form == "sentence"
-                and not any(reading.fits(value) for _, value in kept)
-            ):
+            if not reading or not reading.slot or reading.slot.form not in ("sentence", "grid"):
+                continue
+            if name in book.carried:
+                kept = [(e, book.value_in(e.then.state, name)) for e in step.edges]
+            else:
+                kept = [(e, before[name].value) for e in step.edges]
+            if not any(reading.fits(value) for _, value in kept):
                 edges = [
                     Edge(e.state, Then(e.then.state, e.then.kind, over=False, **{name: value}))
                     for e, value in kept
                 ]
-                return Transition(
-                    step.exchange, edges, edges, {name: reading}, (name,), confirms=True
-                )
+                read = {name: reading}
+                return Transition(step.exchange, edges, edges, read, (name,), confirms=True)
         return None
 
     def _progress(self, exchange: Exchange, allowed: list[Edge]) -> Progress:
@@ -184,9 +205,7 @@ class Course:
         self.score += math.log(len(best) / len(allowed)) - _FAULT_COST * bool(wrong)
         self.score += sum(read[name].surprise for name in shown if name not in wrong)
         self.score += _ENDING_GAIN * (progress is Progress.OVER and not wrong)
-        confirms = any(name in carried or name in self.book.drawn for name in shown)
-        if carried:
-            confirms = any(name in carried for name in shown)
+        confirms = bool(carried.intersection(shown) if carried else shown)
         confirms |= bool(shown) and best[0].then.kind in self.book.views
         return Transition(exchange, best, allowed, read, tuple(wrong), confirms)
 
@@ -205,14 +224,14 @@ class Course:
             return list(dict.fromkeys(then.state for then in going))
         shown = {n: r.value for n, r in step.readings.items() if n in self.book.carried}
         others = set(step.wrong) - self.book.carried
-        if others and not (shown and others <= self.book.drawn):
-            return []  # what else is wrong with its state cannot be told
+        if not shown and others & self.book.drawn:
+            return []  # where its draw has led cannot be told
         for then in going:
             state = then.state
             for name in (name for name in shown if name in then.values):
                 state = state if state is None else self.book.with_value(state, name, shown[name])
             step.instead.update({} if state is None else {then.state: state})
-        self.strayed = True
+        self.strayed |= bool(shown)
         return list(dict.fromkeys(step.instead.values()))
 
     def _may_restart(self, step: Transition) -> bool:
@@ -236,7 +255,18 @@ class Course:
             sources = {edge.state for edge in later.edges}
             going = (edge for edge in step.edges if not edge.then.over)
             step.keep([e for e in going if step.instead.get(e.then.state, e.then.state) in sources])
+        for name in self.layout.unread:
+            self._read_late(name)
         return self
+
+    def _read_late(self, name: str) -> None:
+        """Hold a value that was not believed against what the rest of the game has shown."""
+        layout = replace(self.layout, unread=frozenset())
+        for step in self.steps:
+            typed = " ".join(step.exchange.typed)
+            if step.due(name) and (reading := layout.read(name, step.exchange.text, step.edges, typed)):
+                step.readings[name] = reading
+                step.wrong += (name,) * (not any(step.fits(name, edge) for edge in step.edges))
 
 
 def _has(edges: list[Edge], name: str) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from labgrader.dialogue import prompts
-from labgrader.dialogue.dialect import Dialect
-from labgrader.dialogue.guard import call
-from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
+from labgrader.dialogue.dialect import Dialect, Offer
+from labgrader.dialogue.keys import guesses
+from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
 from labgrader.dialogue.runs import Run
 from labgrader.dialogue.screen import prompt_of, wordings
 from labgrader.numerals import numbers_in
@@ -32,6 +34,7 @@ class Exchange:
     prompt: str
     leaves: bool = False  # it asks what follows a game: "Again?", or its first menu
     broke: bool = False
+    at_menu: bool = False  # its prompt is one at which choices have been seen to work
     asks_part: bool = False  # it asks for a part of the move again
 
 
@@ -49,7 +52,7 @@ class Player:
     """Makes the moves of one game, in a run that has been taken along the dialect's route."""
 
     def __init__(self, book: Rulebook, dialect: Dialect, session: Session) -> None:
-        self._book, self._dialect, self._session = book, dialect, session
+        self._book, self._dialect, self.session = book, dialect, session
         self._first_prompts = {  # that show a new start, if they come again
             prompt_of(text)
             for step, text in zip(dialect.route.steps, dialect.route.asked, strict=True)
@@ -61,39 +64,38 @@ class Player:
         self.spoilt = False  # by a probe, so that no more moves can be made
         text = "\n".join(turn.printed for turn in session.turns)
         self.exchanges = [self._exchange(None, (), text, len(session.turns) - 1)]
-        dialect.move_prompts.add(self.exchanges[0].prompt)
+        dialect.move_prompts.update([self.exchanges[0].prompt], dialect.menus)
 
     def game(self) -> Game:
-        return Game(tuple(self.exchanges), self._session.evidence())
+        return Game(tuple(self.exchanges), self.session.evidence())
 
-    def lines(self, move: Move) -> tuple[str, ...]:
-        dialect, rules = self._dialect, self._book.rules
-        head = self._book.head_of(move)
-        if entry := dialect.entries.get(head):
-            rest = (dialect.keys.get(p, str(p)) for p in parts_of(move)[len(head) :])
-            return tuple(entry.joiner.join([*entry.keys, *rest]).split("\n"))
-        spelt = move
-        if dialect.spelling or "spellings" in vars(type(rules)):
-            spelt = call(rules, "spellings", move)[: dialect.spelling + 1][-1]
-        parts = [dialect.keys.get(p, p) if p in rules.menu else str(p) for p in parts_of(spelt)]
-        return tuple(dialect.joiner.join(parts).split("\n"))
+    def type(self, line: str) -> str:
+        """The reply to a line that is no move, with what follows its pauses."""
+        return self.session.send(line).text + self._answer_asides(None, ())
 
-    def look_at_menu(self, state: State) -> None:
+    def has_broken(self, text: str) -> bool:
+        status = self.session.status
+        return not status.waiting and Run((), (text,), status, Evidence()).broke
+
+    def look_at_menu(self, state: State, draw: int) -> None:
+        """Guess keys for the choices of this state that have none."""
+        dialect = self._dialect
+        placed = {*dialect.keys, *itertools.chain(*dialect.entries, *dialect.unfound)}
         choices = self._book.choices(state) if self._book.rules.menu else []
-        placed = {
-            choice for head in (*self._dialect.entries, *self._dialect.unfound) for choice in head
-        }
-        choices = [choice for choice in choices if choice not in placed]
-        if not self._dialect.keys.keys() >= set(choices):
-            texts = [self._session.last.text, self.exchanges[0].text]
-            self._dialect.learn_keys(self._book, choices, texts)
+        if choices := [choice for choice in choices if choice not in placed]:
+            texts = (self.exchanges[-1].text, self.exchanges[0].text)
+            moves = tuple(exchange.move for exchange in self.exchanges[1:])
+            dialect.offers[tuple(choices)] = Offer(moves, draw, texts)
+            for keys, worded in itertools.islice(guesses(self._book, choices, texts), 1):
+                dialect.keys.update(keys)
+                dialect.known.update((choice,) for choice in worded)
 
     def can_make(self, move: Move) -> bool:
         """False for a move that does not go on from a refused one, or that is a key by chance."""
         dialect, head = self._dialect, self._book.head_of(move)
         if not self._given and not self._book.rules.menu:
             return True
-        lines, kept = self.lines(move), len(self._given)
+        lines, kept = dialect.lines(self._book, move), len(self._given)
         keys = [*dialect.keys.values(), *(k for e in dialect.entries.values() for k in e.keys[:1])]
         bare = not head or (head in dialect.entries and not dialect.entries[head].keys)
         if head in dialect.unfound or (bare and lines[0].casefold() in map(str.casefold, keys)):
@@ -102,8 +104,8 @@ class Player:
 
     def make(self, move: Move, ahead: Sequence[Edge]) -> Exchange:
         """Type a move. `ahead` are the outcomes that the rules allow."""
-        dialect, session = self._dialect, self._session
-        lines, choice = self.lines(move), self._book.choice_of(move)
+        dialect, session = self._dialect, self.session
+        lines, choice = dialect.lines(self._book, move), self._book.choice_of(move)
         refusable = any(edge.then.kind in self._book.refusals for edge in ahead)
         text, turn, at = "", 0, 0
         for at in range(len(self._given), len(lines)):
@@ -114,7 +116,8 @@ class Player:
                 break
             known = dialect.part_prompts.setdefault((choice, at + 1), set())
             prompt = prompt_of(session.last.text)
-            if refusable and known and prompt not in known:
+            is_known = _unlisted(prompt) in map(_unlisted, known)
+            if refusable and not is_known and (known or prompt in dialect.move_prompts):
                 break  # refused before it was whole
             if not refusable:
                 known.add(prompt)
@@ -138,7 +141,7 @@ class Player:
     def _exchange(
         self, move: Move, typed: tuple[str, ...], text: str, turn: int, ahead: Sequence[Edge] = ()
     ) -> Exchange:
-        session, status = self._session, self._session.status
+        session, status = self.session, self.session.status
         prompt = prompt_of(session.last.text)
         leaves = False
         if ahead and status.waiting and prompt not in self._dialect.move_prompts:
@@ -146,18 +149,18 @@ class Player:
             asks = prompts.offers_another_game(last) or prompts.offers_yes_and_no(last)
             asks |= prompts.lists_another_game(last) and any(edge.then.over for edge in ahead)
             leaves = (asks or prompt in self._first_prompts) and not self._is_menu(last, ahead)
-        broke = not status.waiting and Run((), (text,), status, Evidence()).broke
-        last_turn = len(session.turns) - 1
-        return Exchange(move, typed, text, turn, last_turn, status, prompt, leaves, broke)
+        broke, last_turn = self.has_broken(text), len(session.turns) - 1
+        at_menu = prompt in self._dialect.menus
+        return Exchange(move, typed, text, turn, last_turn, status, prompt, leaves, broke, at_menu)
 
     def _read_on(self, exchange: Exchange, ahead: Sequence[Edge]) -> Exchange:
         """The last exchange of a game, with what follows unknown prompts, which may be pauses."""
         known, text = self._dialect.move_prompts, exchange.text
         for _ in range(2 * _MOST_ASIDES if ahead[0].then.values else 0):
-            before = self._session.last.text
+            before = self.session.last.text
             if not exchange.status.waiting or exchange.leaves or exchange.prompt in known:
                 break
-            reply = self._session.send("")
+            reply = self.session.send("")
             if not (reply.status.exited or reply.status.waiting) or prompt_of(reply.text) in known:
                 break  # it did not want Enter, or has begun another game
             if not numbers_in(reply.text) and wordings(reply.text) <= wordings(before):
@@ -187,22 +190,20 @@ class Player:
         """Answer pauses and questions that the rules do not have; return what it then printed."""
         text = ""
         for _ in range(_MOST_ASIDES):
-            answer = self._aside(move, ahead) if self._session.status.waiting else None
+            answer = self._aside(move, ahead) if self.session.status.waiting else None
             if answer is None:
                 break
-            asked = prompt_of(self._session.last.text)
-            reply = self._session.send(answer).text
+            asked = prompt_of(self.session.last.text)
+            reply = self.session.send(answer).text
             text += "\n" + reply
             guessed = self._dialect.asides.get(asked) == answer and self._dialect.guesses_asides
             if guessed:
-                status = self._session.status
-                broke = not status.waiting and Run((), (reply,), status, Evidence()).broke
-                taken = not broke and prompt_of(reply) != asked
+                taken = not self.has_broken(reply) and prompt_of(reply) != asked
                 self._dialect.guess_taken = taken and self._dialect.guess_taken is not False
         return text
 
     def _aside(self, move: Move, ahead: Sequence[Edge]) -> str | None:
-        dialect, text = self._dialect, self._session.last.text
+        dialect, text = self._dialect, self.session.last.text
         prompt = prompt_of(text)
         if prompt in dialect.asides or prompt in dialect.move_prompts:
             return dialect.asides.get(prompt)
@@ -238,8 +239,13 @@ class Player:
             return parts[0] if parts else 0
         if said not in dialect.resumes and last_typed:
             self.spoilt = True
-            reply = self._session.send(refusal.typed[0])
+            reply = self.session.send(refusal.typed[0])
             dialect.resumes[said] = (
                 0 if wordings(reply.text) in dialect.part_replies else last_typed
             )
         return dialect.resumes.get(said, 0)
+
+
+def _unlisted(prompt: str) -> str:
+    """A prompt without what it has in brackets, which may list what can be chosen just now."""
+    return re.sub(r"\(.*\)|\[.*\]", "", prompt)

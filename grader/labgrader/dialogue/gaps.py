@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from labgrader.dialogue.blame import Blame
-from labgrader.dialogue.faults import Fault, Moment, either, is_in_doubt, shown, stretches
-from labgrader.dialogue.following import Course
-from labgrader.dialogue.games import Game
+from labgrader.dialogue.faults import Moment, either, shown, upsets
 from labgrader.dialogue.layout import is_named, same
-from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import number_slots, sentences, wordings
 from labgrader.numerals import numbers_in
@@ -18,25 +14,17 @@ from labgrader.numerals import numbers_in
 _ARTICLE = re.compile(r"\ban? \w", re.I)  # as in "takes a stone"
 
 
-def gaps_in(game: Game, course: Course) -> Iterator[tuple[str, Moment]]:
-    """Each value that a reply should show and does not. Zero and nothing may go unsaid."""
-    book = course.book
-    for stretch in stretches(game, course):
-        for moment in () if is_in_doubt(stretch) else stretch:
-            step = moment.step
-            for name in step.edges[0].then.values:
-                due = step.due(name)
-                if name in (
-                    *book.rules.optional,
-                    *course.ignored,
-                    *course.layout.unread,
-                    *step.readings,
-                ):
-                    continue
-                if step.edges[0].then.over and isinstance(step.edges[0].then.values[name], Board):
-                    continue
-                if due and not any(map(_is_nothing, due)) and not _stands_somewhere(name, moment):
-                    yield name, moment
+def missing_in(moment: Moment) -> list[str]:
+    """The values that a reply should show and does not. Zero and nothing may go unsaid."""
+    course, step = moment.course, moment.step
+    then, excused = step.edges[0].then, {*course.layout.optional, *course.ignored, *step.readings}
+    return [
+        name
+        for name, value in (() if upsets(course, step) else then.values.items())
+        if name not in excused and not (then.over and isinstance(value, Board))
+        if step.due(name) and not any(map(_is_nothing, step.due(name)))
+        if not _stands_somewhere(name, moment)
+    ]
 
 
 def _is_nothing(value: object) -> bool:
@@ -64,46 +52,34 @@ def _stands_somewhere(name: str, moment: Moment) -> bool:
 class Gaps:
     """A person must look, unless other numbers stand under the value's name, again and again."""
 
-    def __init__(
-        self, book: Rulebook, blame: Blame, games: Sequence[Game], courses: Sequence[Course]
-    ) -> None:
-        self._book, self._blame = book, blame
+    def __init__(self, gaps: Sequence[tuple[str, Moment]]) -> None:
         self._misshown: dict[str, set[object]] = {}  # by name, what it should have been
-        for game, course in zip(games, courses, strict=True):
-            for name, moment in gaps_in(game, course):
-                due = moment.step.due(name)
-                if len(due) == 1 and self._named(name, moment) is not None:
-                    self._misshown.setdefault(name, set()).update(due)
+        for name, moment in gaps:
+            if len(due := moment.step.due(name)) == 1 and _named(name, moment) is not None:
+                self._misshown.setdefault(name, set()).update(due)
 
-    def _named(self, name: str, moment: Moment) -> float | None:
-        """The one number in a reply that has the value's name or words beside it."""
-        words, layout = self._book.words_for(name), moment.course.layout
-        if not isinstance(self._book.samples.get(name, [None])[0], float) or name in layout.slots:
-            return None
-        slots = number_slots(moment.text).items()
-        named = {s.value for slot, s in slots if slot.form == "sentence" and is_named(words, slot)}
-        return named.pop() if len(named) == 1 else None
-
-    def faults(self, game: Game, course: Course) -> Iterator[Fault]:
-        for name, moment in gaps_in(game, course):
-            what, cause, firm = self._describe(name, moment)
-            part, summary = self._blame.part_of(moment, name), f"{moment.occasion}, {what}"
-            yield Fault(part, moment, summary, f"{cause} `{name}`", moment.at, firm, aspect=name)
-
-    def _describe(self, name: str, moment: Moment) -> tuple[str, str, bool]:
-        """What is wrong, the beginning of its cause, and whether it is certain."""
+    def describe(self, name: str, moment: Moment) -> tuple[str, str, bool]:
+        """What is wrong, its cause, and whether that is certain."""
         due = moment.step.due(name)
         value = next(iter(due))
         # What it drew may be plain from what it then shows, and a sum may be given in parts.
-        if len(due) == 1 and name not in self._book.drawn and not _in_parts(moment, value):
-            named = self._named(name, moment)
+        if len(due) == 1 and name not in moment.course.book.drawn and not _in_parts(moment, value):
+            named = _named(name, moment)
             if named is not None and len(self._misshown.get(name, ())) > 1:
-                what = (
-                    f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
-                )
-                return what, "wrong", True
+                what = f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
+                return what, f"wrong `{name}`", True
         what = f"`{name}` should be {either(due)}, and was not found. Is it in the reply?"
-        return what, "could not find", False
+        return what, f"could not find `{name}`", False
+
+
+def _named(name: str, moment: Moment) -> float | None:
+    """The one number in a reply that has the value's name or words beside it."""
+    book, layout = moment.course.book, moment.course.layout
+    if not isinstance(book.samples.get(name, [None])[0], float) or name in layout.slots:
+        return None
+    slots, words = number_slots(moment.text).items(), book.words_for(name)
+    named = {s.value for slot, s in slots if slot.form == "sentence" and is_named(words, slot)}
+    return named.pop() if len(named) == 1 else None
 
 
 def _in_parts(moment: Moment, value: object) -> bool:

@@ -66,13 +66,14 @@ class Layout:
     shapes: Mapping[str, Shape | Vocabulary | None]
     lists: Mapping[str, Vocabulary]  # the values that are lists or sets of words
     drawn: frozenset[str]  # the values that the program chooses
+    optional: frozenset[str]
     slots: Mapping[str, Mapping[Slot, float]] = field(default_factory=dict)  # with their surprise
     others: Mapping[str, frozenset[Slot]] = field(default_factory=dict)  # that show something else
     # Slots that are right wherever they appear, also where another of the value's is not.
     preferred: Mapping[str, frozenset[Slot]] = field(default_factory=dict)
     rejected: frozenset[tuple[str, Slot]] = frozenset()  # taken for a value, and then doubted
     labels: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words before a text
-    unread: frozenset[str] = frozenset()  # values that are shown wrongly, whatever the state
+    unread: frozenset[str] = frozenset()  # values that are not believed while a game is followed
     move_prompts: frozenset[str] = frozenset()
     last_prompts: frozenset[str] = frozenset()  # those that come only after a game
 
@@ -93,7 +94,7 @@ class Layout:
                 shapes[name] = vocabulary
             elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
                 lists[name] = vocabulary
-        return cls(shapes, lists, frozenset(book.drawn))
+        return cls(shapes, lists, frozenset(book.drawn), frozenset(book.rules.optional))
 
     def with_slots(self, name: str, slots: Mapping[Slot, float]) -> Layout:
         return replace(self, slots={**self.slots, name: {**self.slots.get(name, {}), **slots}})

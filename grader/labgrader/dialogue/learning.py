@@ -6,21 +6,23 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.attempts import Attempt, attempt_with
-from labgrader.dialogue.dialect import Dialect
-from labgrader.dialogue.guard import call
-from labgrader.dialogue.navigation import Navigator, can_navigate
+from labgrader.dialogue.dialect import Dialect, spellings_of
+from labgrader.dialogue.keys import guesses
+from labgrader.dialogue.navigation import Navigator
 from labgrader.dialogue.playing import Referee
+from labgrader.dialogue.probing import Place
 from labgrader.dialogue.reach import Question, Route, Search
 from labgrader.dialogue.rulebook import Rulebook, parts_of
 from labgrader.dialogue.screen import prompt_of
+from labgrader.dialogue.scripts import can_navigate
 from labgrader.terminal import Session
 from labgrader.trials.findings import Unreached, Unusable
 
 _MOST_ATTEMPTS = 60
+_MOST_GUESSES = 24  # at the keys of one menu
 _MOST_STARTS = 150
 _MOST_MOVES = 1200
 _ROUTES_AFTER_A_FAIR_ONE = 3
@@ -125,30 +127,50 @@ def _breaks_at_once(attempt: Attempt) -> bool:
 def _spellings(book: Rulebook) -> list[int]:
     """The number of parts in each spelling of the longest first move."""
     move = max(book.moves(book.starts[0].state), key=lambda each: len(parts_of(each)))
-    return [len(parts_of(each)) for each in call(book.rules, "spellings", move)]
+    return [len(parts_of(each)) for each in spellings_of(book, move)]
 
 
 def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
-    """One for each spelling; then with other keys; then with an extra question answered."""
-    firsts = []
+    """One for each spelling and each guess at the keys; then with an extra question answered."""
+    made = []
     for dialect in _first_dialects(referee, route):
-        firsts.append(attempt_with(referee, dialect))
-        yield firsts[-1]
-    best = _best(firsts)
+        for attempt in _with_each_guess(referee, attempt_with(referee, dialect)):
+            made.append(attempt)
+            yield attempt
+    best = _best(made)
     own = best.dialect
     if (prompt := _extra_question(best)) is not None:
         for answer in ("", "y", prompts.NAME, "n", "1"):
-            dialect = _varied(referee, own, {prompt: answer})
+            dialect = _with_asides(referee, own, {prompt: answer})
             dialect.guesses_asides = True
             attempt = attempt_with(referee, dialect)
             yield from [attempt] if dialect.guess_taken else ()
     for asked, given in list(own.asides.items())[:2]:  # a yes or no that it may have misread
         other = prompts.yes_or_no(asked, prompts.YES if given.lower() in prompts.NO else prompts.NO)
-        yield attempt_with(referee, _varied(referee, own, {asked: other}))
-    for filling in range(1, own.fillings):
-        yield attempt_with(referee, replace(_varied(referee, own, {}), filling=filling))
-    for way in range(1, min(own.ways, 8)):
-        yield attempt_with(referee, replace(_varied(referee, own, {}), way=way))
+        yield attempt_with(referee, _with_asides(referee, own, {asked: other}))
+
+
+def _with_each_guess(referee: Referee, first: Attempt) -> Iterator[Attempt]:
+    """An attempt for each guess at a menu's keys that the program takes, or else the first."""
+    best, is_given = first, first.flawless and first.reads_values
+    yield from [first] * is_given
+    for choices, offer in first.dialect.offers.items():
+        place = Place(referee, best.dialect, offer.moves, offer.draw)
+        each = guesses(referee.book, choices, offer.texts, lambda k: not place.is_refused(k))  # noqa: B023
+        made: list[Attempt] = []
+        for keys, worded in itertools.islice(each, _MOST_GUESSES):
+            if any(keys.items() <= attempt.dialect.keys.items() for attempt in made):
+                continue
+            known = best.dialect.known - {(choice,) for choice in set(choices) - worded}
+            dialect = best.dialect.varied(keys=best.dialect.keys | keys, known=known)
+            same = dialect.keys == first.dialect.keys
+            made.append(first if same else attempt_with(referee, dialect))
+            dialect.known.update((choice,) for choice in worded)
+            yield made[-1]
+            if len(worded) == len(choices) and made[-1].understood:
+                break  # the words have named keys that it plays by
+        best, is_given = (_best(made), True) if made else (best, is_given)
+    yield from [first] * (not is_given)
 
 
 def _first_dialects(referee: Referee, route: Route) -> Iterator[Dialect]:
@@ -161,22 +183,17 @@ def _first_dialects(referee: Referee, route: Route) -> Iterator[Dialect]:
                 yield Dialect(route, spelling, joiner)
 
 
-def _varied(referee: Referee, dialect: Dialect, asides: dict[str, str]) -> Dialect:
-    """The dialect with these answers, and without what its games have filled in."""
-    if dialect.unfound and asides:  # the question may have been in the way
+def _with_asides(referee: Referee, dialect: Dialect, asides: dict[str, str]) -> Dialect:
+    if dialect.unfound:  # the question may have been in the way
         return Navigator(referee, dialect.route, asides).learn()
-    found = Dialect(dialect.route, dialect.spelling, dialect.joiner, asides=asides)
-    known = dialect.known.intersection(dialect.entries)
-    return replace(
-        found, entries=dialect.entries, unfound=dialect.unfound, exits=dialect.exits, known=known
-    )
+    return dialect.varied(asides=asides)
 
 
 def _extra_question(attempt: Attempt) -> str | None:
     """A prompt that follows most first moves, where the rules' own prompt was to be expected."""
     first = {game.exchanges[0].prompt for game in attempt.games}
     later = [e for game in attempt.games for e in game.exchanges[1:] if e.status.waiting]
-    counts = Counter(exchange.prompt for exchange in later if exchange.prompt not in first)
+    counts = Counter(e.prompt for e in later if e.prompt not in first and not e.at_menu)
     for prompt, count in counts.most_common(1):
         early = any(e.leaves and e.prompt == prompt for g in attempt.games for e in g.exchanges[:4])
         if early or 4 * count >= len(later):

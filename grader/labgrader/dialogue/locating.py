@@ -125,6 +125,7 @@ def with_prompts(layout: Layout, games: Sequence[Game]) -> Layout:
         asked = [e.prompt if e.status.waiting and not e.leaves else None for e in game.exchanges]
         stays = len(list(next(itertools.groupby(reversed(asked)))[1]))
         moves.update(filter(None, asked[: len(asked) - max(stays, 2)]))
+        moves.update(exchange.prompt for exchange in game.exchanges if exchange.at_menu)
         last.update(filter(None, asked[-1:]))
     often = {prompt for prompt, count in last.items() if count >= max(3, len(games) / 4)}
     return replace(layout, move_prompts=frozenset(moves), last_prompts=frozenset(often - moves))

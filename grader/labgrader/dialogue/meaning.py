@@ -23,7 +23,9 @@ def groups_of(book: Rulebook) -> dict[str, str]:
     """For each kind that must be announced, a key that is equal for those that may sound alike."""
     words = book.rules.words
     groups = {kind: words[kind] for kind in words if kind in book.kinds}
-    unnamed = book.final if len(book.final) > 1 and not groups.keys() & book.endings else []
+    showing = set().union(*book.kinds_showing.values())  # their values tell them apart
+    unnamed = [kind for kind in book.final if kind not in showing or kind in book.by_chance]
+    unnamed *= len(unnamed) > 1 and not groups.keys() & book.endings
     return {kind: f"\0{kind}" for kind in (*sorted(book.hints), *unnamed)} | groups
 
 
@@ -58,6 +60,9 @@ class Meaning:
         self._common = self._opening.union(
             *(wordings(m.text) for m in going_on if m.kind not in plain)
         )
+        self._going_on = frozenset().union(
+            *(wordings(m.text) for m in self._moments if not m.step.edges[0].then.over)
+        )
         self._refusing = frozenset().union(
             *(
                 wordings(m.text)
@@ -65,6 +70,8 @@ class Meaning:
                 if m.kind in book.refusals - set(self._groups)
             )
         )
+        views = (m.text for m in self._moments if m.kind in book.views)
+        self._viewed = frozenset().union(*map(wordings, views))
         self._sizes = Counter(self._groups.get(moment.kind) for moment in self._moments)
         self._uses = Counter(
             (self._groups.get(m.kind), each) for m in self._moments for each in wordings(m.text)
@@ -84,7 +91,7 @@ class Meaning:
     def telling(self, moment: Moment) -> Said:
         """The sentences of a reply that are there for its kind, and not in any reply."""
         group = self._groups.get(moment.kind, "")
-        return frozenset(
+        said = frozenset(
             each.wording
             for each in sentences(moment.text)
             if each.wording not in self._common
@@ -93,6 +100,8 @@ class Meaning:
             or self._share(group, each.wording) >= _USUAL
             or moment.kind in self._book.refusals
         )
+        # The last reply may tell of its round too, but what is said only there tells of the game.
+        return (moment.kind in self._book.final and said - self._going_on) or said
 
     def cues(self) -> dict[str, str]:
         """The sentences that have come for one kind of hint alone, with that kind."""
@@ -133,14 +142,25 @@ class Meaning:
         return {cue.words for cue in cues if cue.strong == strong}, strong
 
     def _is_in_all(self, wording: str, moment: Moment) -> bool:
-        """Whether all kinds have the sentence that end the game if this one does."""
+        """Whether all kinds have the sentence that end the game if this one does, or a view has."""
+        if wording in self._viewed:
+            return True
         final = self._book.final
         alike = {g for kind, g in self._groups.items() if (kind in final) == (moment.kind in final)}
         groups = [group for group in alike if self._sizes[group]]
         return len(groups) > 1 and all(self._share(group, wording) > 0.6 for group in groups)
 
-    def _kind_of(self, group: str) -> str:
-        return next(kind for kind, its in self._groups.items() if its == group)
+    def _rivals(self, kind: str) -> dict[str, str]:
+        """By group, the kinds that must sound otherwise: the same choice can lead to them."""
+        book, own = self._book, self._groups[kind]
+        kinds = sorted(self._groups, key=lambda k: (k in book.final) == (kind in book.final))
+        choices = book.choices_of.get(kind, set())
+        return {
+            self._groups[other]: other
+            for other in kinds
+            if self._groups[other] != own
+            if choices & book.choices_of.get(other, set()) or {kind, other} <= book.earned
+        }
 
     def _fault(
         self, moment: Moment, what: str, cause: str, firm: bool, other: Moment | None = None
@@ -157,16 +177,16 @@ class Meaning:
         """A reply that has only the words of another kind."""
         own = self._groups[moment.kind]
         groups, strong = self._suggested(moment)
-        if not groups or own in groups:
+        rivals = self._rivals(moment.kind)
+        if own in groups or not (other := min(groups.intersection(rivals), default=None)):
             return None
-        other = min(groups)
         theirs = [m for by_group in self._tellers.values() for m in by_group.get(other, ())]
         worded = {frozenset(self._suggested(m)[0]) for m in theirs}
         # Either the two are swapped, or the program uses those words for both.
         firm = strong and bool(worded & {frozenset([own]), frozenset([other])})
         ours = (m for by_group in self._tellers.values() for m in by_group.get(own, ()))
         firm |= strong and any(self._suggested(m) == ({own}, True) for m in ours)
-        kind = self._kind_of(other)
+        kind = rivals[other]
         what = f"Those are the words for `{kind}`." + " Is it right?" * (not firm)
         return self._fault(moment, what, f"says `{kind}` for `{moment.kind}`", firm)
 
@@ -177,7 +197,9 @@ class Meaning:
         share = len(by_group.get(own, ())) / (self._sizes[own] or 1)
         suggested = self._suggested(moment)[0]
         for group, others in by_group.items():
-            if group == own or own in suggested or len(others) / self._sizes[group] < share:
+            if group not in self._rivals(moment.kind) or own in suggested:
+                continue
+            if len(others) / self._sizes[group] < share:
                 continue
             ours = {self._numbers(m, said) for m in (moment, *by_group.get(own, ()))}
             theirs = {self._numbers(m, said): m for m in reversed(others)}
@@ -207,6 +229,9 @@ class Meaning:
     def _silent(self, moment: Moment) -> Fault | None:
         if self.telling(moment) or self._sizes[self._groups[moment.kind]] == 0:
             return None
+        rivals = self._rivals(moment.kind).values()
+        if self._book.refusals.issuperset(rivals) and (rivals or moment.step.readings):
+            return None  # what it does not refuse is done
         # It may be told by how a drawing or a number changes.
         firm = bool(self._tellers.keys() - {frozenset()}) and moment.kind in self._book.hints
         said = moment.said(wordings(moment.text))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from labgrader.dialogue.prompts import ending, mentions
 
 _LINES = 24
-_KEY = r"(?:[A-Z]?[0-9]{1,2}|[^\W\d_]|[-+?=*#!$])"
+_KEY = r"(?:[A-Z]?[0-9]{1,2}|[^\W\d_]|[-+?=*#!$/])"
 _ALONE = rf"(?<![\w'’$])(?<![0-9][.,-]){_KEY}(?![\w'’+=*#!]|\?\S|[.,][0-9]|-[-0-9])"
 _MARKED = re.compile(
     rf"[(\[<{{]\s*(?P<a>{_KEY}|\w{{2,12}}(?=\s*[\]>]))\s*[)\]>}}]"
@@ -70,7 +70,8 @@ def _marks(line: str) -> list[tuple[int, int, str]]:
             continue
         at_edge = not before.strip() or (not after.strip() and before[-1:] in " .")
         marked = at_edge or not match["d"] or re.match(r"\s*(?:[-=:)]|to\b|for\b)", after)
-        if key.isalnum() or marked:
+        apart = re.search(r"(?:  |\(|, )$", before) and re.match(r"[ ,)]", after)
+        if key.isalnum() or apart or (marked and (key != "/" or not match["d"] or at_edge)):
             found.append((match.start(), match.end(), key))
     return found
 

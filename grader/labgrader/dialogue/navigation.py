@@ -6,285 +6,248 @@ One program has a key for each thing, another a submenu, and a third takes `buy 
 from __future__ import annotations
 
 import itertools
-import re
-from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from enum import IntEnum
 
 from labgrader.dialogue import prompts
-from labgrader.dialogue.dialect import Dialect, Entry, Head
-from labgrader.dialogue.games import Exchange, Player
+from labgrader.dialogue.dialect import Dialect, Entry
+from labgrader.dialogue.entries import Entries
+from labgrader.dialogue.games import Exchange
 from labgrader.dialogue.layout import Layout, same
 from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
+from labgrader.dialogue.probing import NONSENSE, Place
 from labgrader.dialogue.reach import Route
-from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
-from labgrader.dialogue.screen import prompt_of, wordings
-from labgrader.terminal import Reply
+from labgrader.dialogue.rulebook import Edge, Head, Move, parts_of
+from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
 
-_MOST_KEYS = 12  # of one menu
 _MOST_RUNS = 110
-_MOST_STATES = 3000  # searched for a way to put a choice to the test
+_MOST_VIEWS = 3  # that are tried for a choice which has nothing to show yet
+_MOST_LISTED = 6  # good moves of one choice, if each may have a key of its own
 _BACK = {"back": "back|done|finish|stop|return|cancel|main|menu|end|tillbaka|klar|avbryt|slut"}
 
-Script = list[tuple[Move, Edge]]
 
+class Fit(IntEnum):
+    """How well an entry does what its choice should."""
 
-def can_navigate(book: Rulebook) -> bool:
-    """Whether the rules have one start, with a menu whose choices leave nothing to chance."""
-    state = book.starts[0].state
-    moves = [move for move in book.moves(state) if book.head_of(move)]
-    sure = all(len(book.step(state, move)) == 1 for move in moves)
-    return len(book.starts) == 1 and bool(moves) and sure
+    NONE = 0
+    STOPS = 1  # it is asked for each part of the move, but does not come back to the menu
+    SHAPE = 2  # it does come back
+    OWN = 3  # the replies are those of the rules
+    WHOLE = 4  # also with another rest
 
 
 class Navigator:
-    """Tries the menu of one program, within a budget of runs."""
+    """Tries the menus of one program, within a budget of runs."""
 
     def __init__(
         self, referee: Referee, route: Route, asides: Mapping[str, str] | None = None
     ) -> None:
-        self._referee, self._book, self._route = referee, referee.book, route
-        self._start = self._book.starts[0].state
+        self._referee, self._book = referee, referee.book
         self._dialect = Dialect(route, asides=dict(asides or {}))
-        self._runs, self._layout = 0, Layout.empty(self._book)
-        self._replies: dict[tuple[str, ...], Reply] = {}
-        self._menu = "\n".join((*route.asked[-1:], self._after().text))
-        self._sizes: dict[Head, int] = {}  # how many further parts its moves have
-        for move in self._book.moves(self._start):
-            if head := self._book.head_of(move):
-                self._sizes[head] = len(parts_of(move)) - len(head)
-        self._words = {head[-1]: self._book.words_for(head[-1]) for head in self._sizes}
+        self._last_start, self._layout = referee.starts + _MOST_RUNS, Layout.empty(self._book)
+        self._places: dict[tuple[Move, ...], Place] = {}
 
     def learn(self) -> Dialect:
         """A dialect with an entry for each choice that could be found."""
-        dialect, left = self._dialect, [] if self._menu_comes_later() else list(self._sizes)
-        left.sort(key=lambda head: not self._is_view(head))
-        for head in filter(self._is_view, left):
-            worded = (entry for entry in self._worded(head) if self._is_taken(head, entry))
-            if not self._script(head) and (entry := next(worded, None)):
-                dialect.entries[head] = entry  # it has nothing to show yet, so its words must do
-        while left:
-            scripts = ((head, script) for head in left if (script := self._script(head)))
-            head, script = next(scripts, (left[0], []))
+        left = [] if self._menu_comes_later() else list(self._book.heads)
+        while reached := [(head, script) for head in left if (script := self._script(head))]:
+            head, script = min(reached, key=lambda e: (not e[1].telling, not self._is_view(e[1])))
             left.remove(head)
-            self._find(head, script)
-        dialect.unfound = frozenset(self._sizes.keys() - dialect.entries.keys())
-        return dialect
+            if self._is_view(script) and not script.telling:
+                self._find_view(head, script, left)
+            elif not self._prove(head, script):
+                self._settle(head, script)
+            left = [each for each in left if each not in self._dialect.entries]
+        self._dialect.unfound = frozenset(set(self._book.heads) - self._dialect.entries.keys())
+        return self._dialect
+
+    def _script(self, prefix: Prefix) -> Script | None:
+        return scripts_of(self._book, frozenset(self._dialect.entries)).script(prefix)
+
+    def _is_view(self, script: Script) -> bool:
+        return script.steps[0][1].then.kind in self._book.views
+
+    def _place(self, before: tuple[Move, ...]) -> Place:
+        if before not in self._places:
+            self._places[before] = Place(self._referee, self._dialect, before)
+        return self._places[before]
+
+    def _menu(self, before: tuple[Move, ...]) -> str:
+        """The text that offers the choices: what follows the last move that is not one of them."""
+        size = max((n for n, m in enumerate(before, 1) if not self._book.head_of(m)), default=0)
+        earlier = self._place(()).after().text if size else self._dialect.route.asked[-1:]
+        return "\n".join(["".join(earlier), self._place(before[:size]).after().text])
+
+    def _entries(self, script: Script) -> Entries:
+        place, menu = self._place(script.before), self._menu(script.before)
+        return Entries(self._book, self._dialect, place, menu)
 
     def _menu_comes_later(self) -> bool:
-        """Whether any answer leads from here to something that is more like the menu."""
-        here, then = self._menu, self._after("97").text
-        named = [
-            sum(bool(prompts.mentions(t, w)) for w in self._words.values()) for t in (here, then)
-        ]
+        """Whether any answer leads from the start to something that is more like the menu."""
+        book, place = self._book, self._place(())
+        words = [book.words_for(choice) for choice in book.choices(book.starts[0].state)]
+        here, then = self._menu(()), place.after(NONSENSE[0]).text
+        named = [sum(bool(prompts.mentions(text, each)) for each in words) for text in (here, then)]
         keys = [sum(len(key) < 3 for key in keys_in(text)) for text in (here, then)]
-        moved_on = prompt_of(here) != prompt_of(then)
+        moved_on = bool(words) and not place.is_back(NONSENSE[0])
         return moved_on and (2 * named[0] <= named[1] > 1 or keys[0] < 2 < keys[1])
 
-    def _find(self, head: Head, script: Script) -> None:
-        dialect, partly = self._dialect, list[Entry]()
-        used = {entry.keys for other, entry in dialect.entries.items() if other != head} - {()}
-        worded = [entry for entry in self._worded(head) if entry.keys not in used]
-        theirs = {e.keys for other in self._sizes if other != head for e in self._worded(other)[:1]}
-        if not any(self._is_taken(head, entry) for entry in worded[:2]):
-            theirs = set()  # the words mislead, so behaviour must decide
-        others = (entry for entry in self._unworded(head) if entry.keys not in used | theirs)
-        for entry in dict.fromkeys(itertools.chain(worded, others)) if script else ():
-            if self._runs >= _MOST_RUNS or self._referee.starts >= 2 * _MOST_RUNS:
-                break
-            # A status line may show the state already, and then the words must tell the view.
-            whole = entry in worded and self._is_view(head)
-            own, later = self._test(head, entry, script, whole)
-            if own and (later or entry in worded):
-                dialect.entries[head] = entry
-                dialect.known.add(head)
+    def _affordable(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        seen = set()
+        for entry in entries:
+            if self._referee.starts >= self._last_start or self._referee.time_outs > 1:
                 return
-            partly += [entry] * own
-        plausible = (entry for entry in worded if self._is_taken(head, entry))
-        for chosen in [*itertools.islice(plausible, 1), *partly * (len(partly) == 1)][:1]:
-            dialect.entries[head] = chosen  # the program is at fault, and the games will show how
-            dialect.known.add(head)
+            if entry not in seen:
+                seen.add(entry)
+                yield entry
 
-    def _after(self, *keys: str) -> Reply:
-        """The reply to the last of some keys, in a fresh run."""
-        if keys not in self._replies:
-            self._runs += 1
-            session = self._referee.enter(self._route)
-            for key in keys:
-                session.send(key)
-            self._replies[keys] = session.last
-        return self._replies[keys]
+    def _take(self, prefix: Prefix, entry: Entry, known: bool = True) -> None:
+        self._dialect.entries[prefix] = entry
+        self._dialect.known.update([self._book.head_of(prefix)] * known)
 
-    def _is_refused(self, *keys: str) -> bool:
-        """Whether the last key gets the reply that one which is not on the menu gets."""
-        reply, nonsense = self._after(*keys), self._after(*keys[:-1], "97")
-        return reply.status.broke or wordings(reply.text) == wordings(nonsense.text)
-
-    def _asks_more(self, *keys: str) -> bool:
-        reply = self._after(*keys)
-        at_menu = prompt_of(reply.text) == prompt_of(self._after().text)
-        return reply.status.waiting and not at_menu and not self._is_refused(*keys)
-
-    def _is_taken(self, head: Head, entry: Entry) -> bool:
-        """Whether the program at least knows the keys, and asks for what the move has left."""
-        if entry.joiner != "\n":
+    def _prove(self, head: Head, script: Script) -> bool:
+        """Whether an entry was found whose replies are those of the rules."""
+        if not script.telling:
             return False
-        if self._sizes[head] and any(self._sure_moves(self._start, [head])):
-            return self._asks_more(*entry.keys)
-        return not self._is_refused(*entry.keys) and entry.keys[0] not in self._parents
+        entries, partly = self._entries(script), list[Entry]()
+        for entry in self._affordable(entries.worded(script.move)):
+            if self._test(head, entry, script, worded=True) >= Fit.OWN:
+                self._take(head, entry)
+                return True
+        # If the menu names every choice and takes that key, the program is at fault.
+        if not (self._by_words(script) and entries.is_named_whole(self._choices(script))):
+            for entry in self._affordable(entries.unworded(script.move)):
+                if (fit := self._test(head, entry, script)) is Fit.WHOLE:
+                    self._take(head, entry)
+                    return True
+                partly += [entry] * (fit is Fit.OWN)
+            if self._find_listed(head, script):
+                return True
+        if len(partly) == 1 and partly[0].keys and not self._by_words(script):
+            self._take(head, partly[0])
+        return head in self._dialect.entries
 
-    @cached_property
-    def _keys(self) -> list[str]:
-        choices = {choice: self._book.words_for(choice) for choice in self._book.rules.menu}
-        ways = keys_for(self._menu, choices)[:1]
-        keys = [*(key for way in ways for key in way.values()), *keys_in(self._menu)]
-        said = re.findall(r"[^\W\d]{2,}", prompts.ending(self._menu, 6))
-        keys += [word for word in said if any(word in w.split("|") for w in choices.values())]
-        return list(dict.fromkeys(keys))[:_MOST_KEYS]
+    def _choices(self, script: Script) -> list[str]:
+        heads = map(self._book.head_of, self._book.moves(script.steps[0][1].state))
+        return [head[0] for head in heads if head]
 
-    @cached_property
-    def _parents(self) -> list[str]:
-        """The keys that lead to a menu of further choices."""
-        asking = [key for key in self._keys if self._asks_more(key)]
-        named = [key for key in asking if len(self._offered_after(key)) > 1]
-        return named or [key for key in asking if len(keys_in(self._after(key).text)) > 1]
+    def _find_listed(self, head: Head, script: Script) -> bool:
+        """Whether each good move of a choice has a key of its own, as `2) Insert 5` has."""
+        book, state, entries = self._book, script.steps[0][1].state, self._dialect.entries
+        moves = [move for move in book.moves(state) if book.head_of(move) == head != parts_of(move)]
+        moves = [move for move in moves if book.step(state, move)[0].kind not in book.refusals]
+        for move in moves if len(moves) <= _MOST_LISTED else ():
+            own = self._script(parts_of(move)) or script
+            keys = self._affordable(self._entries(own).unworded(move, whole=True))
+            if not (entry := next((e for e in keys if self._test(move, e, own) >= Fit.OWN), None)):
+                break
+            entries[move] = entry
+        listed = [entries.pop(move) for move in moves if move in entries]
+        if len(listed) < max(len(moves), 2):
+            return False
+        entries.update(zip(moves, listed, strict=True))
+        self._take(head, Entry((*listed[0].keys[:-1], NONSENSE[0]), whole=True))  # for bad moves
+        return True
 
-    def _offered_after(self, key: str) -> list[str]:
-        text = prompts.ending(self._after(key).text, 12)
-        new = "\n".join(line for line in text.split("\n") if line not in self._menu)
-        return [choice for choice, words in self._words.items() if prompts.mentions(new, words)]
+    def _find_view(self, head: Head, script: Script, left: Sequence[Head]) -> None:
+        """A choice that has nothing to show yet is proved together with one that changes that."""
+        entries = self._entries(script)
+        every = itertools.chain(entries.worded(script.move), entries.unworded(script.move))
+        shaped = (e for e in self._affordable(every) if self._shape(e, script) is Fit.SHAPE)
+        for entry in itertools.islice(shaped, _MOST_VIEWS):
+            self._dialect.entries[head] = entry
+            telling = ((h, s) for h in left if (s := self._script(h)) and s.telling and s.steps[1:])
+            if any(self._prove(*each) for each in itertools.islice(telling, 1)):
+                return self._take(head, entry)
+            del self._dialect.entries[head]
+        self._settle(head, script)
 
-    def _worded(self, head: Head) -> list[Entry]:
-        """The entries that the menus' own words speak for, the likeliest first."""
-        choice = head[-1]
-        everything = {each: self._book.words_for(each) for each in self._book.rules.menu}
-        keys = [way[choice] for way in keys_for(self._menu, everything) if choice in way]
-        keys = list(dict.fromkeys(keys))[:5]
-        entries = [Entry((key,)) for key in keys[:1]]
-        if (
-            not keys
-            or self._asks_more(keys[0]) != bool(self._sizes[head])
-            or self._is_refused(keys[0])
-        ):
-            for parent in self._parents:
-                ways = keys_for(self._after(parent).text, self._words)
-                below = dict.fromkeys(way[choice] for way in ways if choice in way)
-                entries += [Entry((parent, key)) for key in list(below)[:4]]
-        entries += [Entry((key,)) for key in keys[1:]]
-        entries += [Entry((key,), " ") for key in keys if self._sizes[head]]
-        # A menu of commands: `insert <coin>`, `buy ITEM`.
-        verbs = re.findall(r"([^\W\d]{2,}) (?:[<\[{]\w{2}|[A-Z]{3,}\b)", self._menu)
-        own = [verb for verb in verbs if prompts.mentions(verb, self._words[choice])]
-        commands = [(verb,) for verb in own] if self._sizes[head] else [(v, choice) for v in verbs]
-        return list(dict.fromkeys([*entries[:1], *(Entry(c, " ") for c in commands), *entries]))
+    def _by_words(self, script: Script) -> Entry | None:
+        """The first entry that the words speak for and that the program takes."""
+        worded = self._entries(script).worded(script.move)
+        shaped = (e for e in itertools.islice(worded, 12) if self._shape(e, script) is Fit.SHAPE)
+        return next(shaped, None)
 
-    def _unworded(self, head: Head) -> Iterator[Entry]:
-        size = self._sizes[head]
-        if size:
-            yield Entry(())  # the number is typed at the menu itself
-        yield from (Entry((key,)) for key in self._keys if self._asks_more(key) == bool(size))
-        yield from (Entry((key,)) for key in self._keys)
-        for parent in self._parents:
-            yield from (Entry((parent, key)) for key in keys_in(self._after(parent).text)[:6])
-        yield from (Entry((key,), " ") for key in self._keys if size)
-        yield Entry(head, " ")
+    def _settle(self, head: Head, script: Script) -> None:
+        """Take the entry that is left, though it was not seen to work. The games will show why."""
+        entries = self._entries(script)
+        if entry := self._by_words(script):
+            return self._take(head, entry)
+        for entry in itertools.islice(entries.worded(script.move), 1):
+            if self._shape(entry, script) is Fit.STOPS:
+                return self._take(head, entry, known=len(parts_of(script.move)) - len(head) < 2)
+        unworded = self._affordable(entries.unworded(script.move))
+        shaped = [entry for entry in unworded if self._shape(entry, script) is Fit.SHAPE]
+        unfound = [each for each in self._book.heads if each not in self._dialect.entries]
+        if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
+            self._take(head, shaped[0], known=len(unfound) == 1)
 
-    def _is_view(self, head: Head) -> bool:
-        moves = (m for m in self._book.moves(self._start) if self._book.head_of(m) == head)
-        return self._book.step(self._start, next(moves))[0].kind in self._book.views
+    def _shape(self, entry: Entry, script: Script) -> Fit:
+        """How far the program goes along with an entry, whatever it then shows."""
+        book, place = self._book, self._place(script.before)
+        dialect = self._dialect.varied(entries={book.head_of(script.move): entry})
+        lines = dialect.lines(book, script.move)
+        if not all(place.asks_more(*lines[:size]) for size in range(1, len(lines))):
+            return Fit.NONE
+        if len(lines) <= max(len(entry.keys), 1) and place.is_refused(*lines):
+            return Fit.STOPS if place.after(*lines).broke else Fit.NONE
+        ends = script.steps[0][1].then.over and not place.after(*lines).waiting
+        return Fit.SHAPE if ends or place.is_back(*lines) else Fit.STOPS
 
-    def _sure_moves(self, state: State, heads: Sequence[Head]) -> Iterator[tuple[Move, Edge]]:
-        """The good moves of these choices that have one outcome."""
-        for move in self._book.moves(state):
-            thens = self._book.step(state, move) if self._book.head_of(move) in heads else []
-            if len(thens) == 1 and thens[0].kind not in self._book.refusals:
-                yield move, Edge(state, thens[0])
-
-    def _views(self, state: State) -> Script:
-        moves = self._sure_moves(state, list(self._dialect.entries))
-        return [each for each in moves if each[1].then.kind in self._book.views][:1]
-
-    def _script(self, head: Head) -> Script:
-        """The fewest moves that end with one of this choice whose effect could not be chance."""
-        found = list(self._dialect.entries)
-        queue, seen = deque([(self._start, Script())]), {self._start}
-        while queue and len(seen) < _MOST_STATES:
-            state, script = queue.popleft()
-            for move, edge in self._sure_moves(state, [*found, head]):
-                then, longer = edge.then, [*script, (move, edge)]
-                if self._book.head_of(move) == head:
-                    views = [] if then.over or then.state == state else self._views(then.state)
-                    values = {
-                        v for t in (then, *(e.then for _, e in views)) for v in t.values.values()
-                    }
-                    telling = set(filter(None, values)) - {*parts_of(move)}
-                    if then.kind not in self._book.views:
-                        telling -= {
-                            v for _, e in self._views(state) for v in e.then.values.values()
-                        }
-                    if telling or (then.over and not values):
-                        return longer + views
-                if not then.over and then.state not in seen:
-                    seen.add(then.state)
-                    queue.append((then.state, longer))
-        return []
-
-    def _test(self, head: Head, entry: Entry, script: Script, whole: bool) -> tuple[bool, bool]:
-        """Whether the script's last reply is as the rules say, and whether the next one is."""
-        last = script[-1][1].then
-        moves = [] if last.over else self._sure_moves(last.state, list(self._dialect.entries))
-        more = [each for each in moves if each[1].then.values and not each[1].then.over][:1]
-        for way_out in self._ways_out(entry):
-            exits = {**self._dialect.exits, **way_out}
-            dialect = Dialect(
-                self._route, entries={**self._dialect.entries, head: entry}, exits=exits
-            )
-            dialect.asides = dict(self._dialect.asides)
-            self._runs += 1
-            player = Player(self._book, dialect, self._referee.enter(self._route))
-            fits, made = [], list[Exchange]()
-            for move, edge in (*script, *more):
-                made.append(player.make(move, [edge]))
-                fits.append(
-                    _shows(self._layout, made[-1] if whole else self._without_menu(made[-1]), edge)
-                )
-                if made[-1].asks_part or not made[-1].status.waiting:
-                    break
-            if made[-1].asks_part and fits[-1]:
+    def _test(self, prefix: Prefix, entry: Entry, script: Script, worded: bool = False) -> Fit:
+        """Play the script with an entry. The way out of a question that it stays at is kept."""
+        # A status line may show the state already, and then only the words can tell the view.
+        old = "" if worded and self._is_view(script) else self._menu(script.before)
+        for way_out in self._ways_out(entry, script):
+            entries = self._dialect.entries | {prefix: entry}
+            dialect = self._dialect.varied(entries=entries, exits=self._dialect.exits | way_out)
+            made = self._play(dialect, script.before, (*script.steps, *script.further))
+            fits = [_shows(self._layout, _without(old, each), edge) for each, edge in made]
+            if made[-1][0].asks_part and all(fits):
                 continue  # it stays in the submenu, or asks for one more of the same
-            own = len(fits) >= len(script) and fits[len(script) - 1]
-            own = own and (
-                bool(self._sizes[head]) or last.over or not self._is_nonsense(entry, made)
-            )
-            if own:
-                self._dialect.exits = exits
-            return own, own and all(fits[len(script) :])
-        return False, False
+            if fits[: len(script.steps)] != [True] * len(script.steps):
+                break
+            typed, place = made[0][0].typed, self._place(script.before)
+            bare = len(typed) == 1 and not worded and not made[0][1].then.over
+            if bare and place.is_refused(*typed):
+                break  # the right number stands in its complaint
+            self._dialect.exits.update(way_out)
+            self._dialect.menus.add(place.after().prompt)
+            self._dialect.part_prompts.update(dialect.part_prompts)
+            self._dialect.part_replies.update(dialect.part_replies)
+            return Fit.WHOLE if all(fits) else Fit.OWN
+        return Fit.NONE
 
-    def _without_menu(self, exchange: Exchange) -> Exchange:
-        """The exchange without the lines that have not changed, whose numbers prove nothing."""
-        old = {line.strip() for line in self._menu.split("\n")}
-        new = (line for line in exchange.text.split("\n") if line.strip() not in old)
-        return replace(exchange, text="\n".join(new))
+    def _play(
+        self, dialect: Dialect, before: Sequence[Move], steps: Sequence[Step]
+    ) -> list[tuple[Exchange, Edge]]:
+        player, made = self._referee.reach(dialect, before), []
+        for move, edge in steps:
+            made.append((exchange := player.make(move, [edge]), edge))
+            self._referee.time_outs += exchange.status.timed_out
+            if exchange.asks_part or not exchange.status.waiting:
+                break
+        return made
 
-    def _is_nonsense(self, entry: Entry, made: Sequence[Exchange]) -> bool:
-        """Whether a reply that shows the right number is only that to an unknown key."""
-        said = next((wordings(e.text) for e in reversed(made) if e.typed == entry.keys), None)
-        silent = said is not None and said <= wordings(self._menu)
-        return not silent and said == wordings(self._after("97").text)
-
-    def _ways_out(self, entry: Entry) -> Iterator[dict[str, str]]:
-        """First nothing; then each answer that may lead from its last question back to the menu."""
+    def _ways_out(self, entry: Entry, script: Script) -> Iterator[dict[str, str]]:
+        """First nothing; then each answer that leads from its last question back to the menu."""
         yield {}
-        keys = entry.keys[:-1] or entry.keys
-        text = self._after(*keys).text
+        place, keys = self._place(script.before), entry.keys[:-1] or entry.keys
+        text = place.after(*keys).text
         named = [way["back"] for way in keys_for(text, _BACK)[:2]]
         blank = [""] * bool(prompts.mentions(text, "blank|empty|enter|nothing|tom"))
         for answer in dict.fromkeys([*blank, *named, "", "0", "q"]):
-            if prompt_of(self._after(*keys, answer).text) == prompt_of(self._after().text):
-                yield {prompt_of(text): answer}
+            if place.is_back(*keys, answer):
+                yield {place.after(*keys).prompt: answer}
+
+
+def _without(old: str, exchange: Exchange) -> Exchange:
+    """The exchange without the lines that have not changed, whose numbers prove nothing."""
+    lines = {line.strip() for line in old.split("\n")}
+    new = (line for line in exchange.text.split("\n") if line.strip() not in lines)
+    return replace(exchange, text="\n".join(new))
 
 
 def _shows(layout: Layout, exchange: Exchange, edge: Edge) -> bool:
@@ -299,4 +262,5 @@ def _shows(layout: Layout, exchange: Exchange, edge: Edge) -> bool:
         reading = layout.read(name, exchange.text, [edge], " ".join(exchange.typed))
         return bool(reading and reading.fits(value))
 
-    return all(has(name, value) for name, value in edge.then.values.items() if value)
+    values = edge.then.values.items()
+    return all(has(name, value) for name, value in values if value and name not in layout.optional)

@@ -45,7 +45,7 @@ _WINS = (
 _LOSES = (
     "{} lose|{} loses|{} lost|{} has lost|{} have lost|{} ve lost|beat {}|{} förlorar|{} förlorade"
 )
-_DENIED = re.compile(r"\b(?:not|t|never|if|almost|nearly|mayb|tim|int|ej|om)(?: \S+)? \Z")
+_DENIED = re.compile(r"\b(?:not|t|never|nobod|if|almost|nearly|mayb|tim|int|ej|om)(?: \S+)? \Z")
 
 
 def _said_of(winners: tuple[str, ...], losers: tuple[str, ...]) -> str:

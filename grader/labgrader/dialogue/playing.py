@@ -12,7 +12,6 @@ from labgrader.dialogue.games import Game, Player
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.planning import Planner
-from labgrader.dialogue.reach import Route
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.runs import lines_so_far
 from labgrader.dialogue.screen import wordings
@@ -30,6 +29,7 @@ class Referee:
             trial.program.limits, output=min(trial.program.limits.output, _OUTPUT)
         )
         self.time_outs = self.starts = self.moves = 0
+        self._blind = replace(Layout.empty(book), unread=frozenset(book.samples))
 
     def start(self, draw: int = 0) -> Session:
         """A fresh run, with the scenario's own lines typed."""
@@ -39,18 +39,17 @@ class Referee:
             session.send(line)
         return session
 
-    def enter(self, route: Route, draw: int = 0) -> Session:
-        """A fresh run that has been taken along a route."""
-        session = self.start(draw)
-        for line in route.lines():
-            session.send(line)
-        return session
-
     def _begin(self, dialect: Dialect, layout: Layout, draw: int) -> tuple[Player, Course]:
-        session = self.enter(dialect.route, draw)
+        session = self.start(draw)
+        for line in dialect.route.lines():
+            session.send(line)
         player, course = Player(self.book, dialect, session), Course(self.book, layout, live=True)
         course.take(player.exchanges[0])
         return player, course
+
+    def reach(self, dialect: Dialect, moves: Sequence[Move], draw: int = 0) -> Player:
+        """A fresh run in which the moves have been made, whatever its replies showed."""
+        return self._replay(dialect, self._blind, moves, draw)
 
     def _make(self, player: Player, course: Course, move: Move) -> None:
         ahead = course.ahead(move)
@@ -61,6 +60,9 @@ class Referee:
 
     def replay(self, dialect: Dialect, layout: Layout, moves: Sequence[Move], draw: int) -> Game:
         """A game of as many of the moves as can be made."""
+        return self._replay(dialect, layout, moves, draw).game()
+
+    def _replay(self, dialect: Dialect, layout: Layout, moves: Sequence[Move], draw: int) -> Player:
         player, course = self._begin(dialect, layout, draw)
         for move in moves:
             if (
@@ -69,7 +71,7 @@ class Referee:
             ):
                 break
             self._make(player, course, move)
-        return player.game()
+        return player
 
     def play(
         self,
@@ -90,7 +92,7 @@ class Referee:
                 break
             state = planner.random.choice(self._at_prompt(likely, player.exchanges[-1].text))
             try:
-                player.look_at_menu(state)
+                player.look_at_menu(state, draw)
                 settled = course.steps[-1].confirms
                 move = planner.choose(state, made, settled, bad, player.can_make)
             except RulesError:

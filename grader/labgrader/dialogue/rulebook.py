@@ -15,6 +15,7 @@ from labgrader.dialogue.rules import START, Board, Rules, Then
 
 State = Any
 Move = Any
+Head = tuple[str, ...]  # the choices that a move begins with
 Value = float | str | Board | frozenset[str] | tuple[str, ...]
 
 _WALKS = 80
@@ -51,6 +52,7 @@ class Rulebook:
         going_on = {move for _, move, thens in steps if not all(then.over for then in thens)}
         # The endings that come by play, and not by the choice to quit.
         self.earned = {t.kind for _, m, thens in steps for t in thens if t.over and m in going_on}
+        self.ending_moves = {m for _, m, thens in steps if any(then.over for then in thens)}
         self.samples = self._samples(outcomes)
         self.kinds_showing = {n: {t.kind for t in outcomes if n in t.values} for n in self.samples}
         by_move: dict[Move, list[str]] = {}
@@ -60,6 +62,15 @@ class Rulebook:
         self.steady_moves = {
             m for m, kinds in by_move.items() if len(kinds) > 20 * len(set(kinds)) == 20
         }
+        self.heads = list(dict.fromkeys(filter(None, (self.head_of(m) for _, m, _ in steps))))
+        self.is_sure = all(len(thens) == 1 for _, move, thens in steps if self.head_of(move))
+        self.by_chance = {then.kind for _, _, thens in steps if thens[1:] for then in thens}
+        self.choices_of: dict[str, set[str | None]] = {}  # by kind
+        for _, move, thens in steps:
+            for then in thens:
+                self.choices_of.setdefault(then.kind, set()).add(self.choice_of(move))
+        self.has_spellings = type(rules).spellings is not Rules.spellings
+        self.revealing = _revealing(outcomes)  # kinds whose values show the whole state
         self.longest_move = max(len(parts_of(move)) for _, move, _ in steps)
         self._place = {
             name: place for name in self.samples if (place := _place_of(name, outcomes)) is not None
@@ -78,7 +89,13 @@ class Rulebook:
             for name in self.samples.keys() - self.carried
             if len({then.values[name] for then in thens if name in then.values}) > 1
         }
-        busy = {t.kind for state, _, thens in steps for t in thens if t.over or t.state != state}
+        # A tie changes nothing, but is no refusal, since the same move could have won.
+        busy = {
+            then.kind
+            for state, _, thens in steps
+            if any(each.over or each.state != state for each in thens)
+            for then in thens
+        }
         idle = set(self.kinds) - busy - {then.kind for then in self.starts}
         # These tell of a state that is not shown: by their kind, or by their values.
         self.hints = idle & self._hidden_kinds(lambda then: then.kind)
@@ -139,7 +156,7 @@ class Rulebook:
         first = parts_of(move)[0]
         return first if first in self.rules.menu else None
 
-    def head_of(self, move: Move) -> tuple[str, ...]:
+    def head_of(self, move: Move) -> Head:
         """All the choices that a move begins with."""
         return tuple(itertools.takewhile(lambda part: part in self.rules.menu, parts_of(move)))
 
@@ -269,6 +286,14 @@ def _as_start(given: object) -> Then:
         given.line = 0
     given.kind = START if given.kind == "on" else given.kind
     return given
+
+
+def _revealing(outcomes: list[Then]) -> set[str]:
+    states: dict[str, dict[Hashable, set[State]]] = {}
+    for then in (then for then in outcomes if then.values):
+        by_values = states.setdefault(then.kind, {})
+        by_values.setdefault(tuple(then.values.values()), set()).add(then.state)
+    return {kind for kind, each in states.items() if sum(map(len, each.values())) < 1.2 * len(each)}
 
 
 def _place_of(name: str, outcomes: list[Then]) -> str | int | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Fault
 from labgrader.dialogue.following import ENDS, GOES_ON, Course, Transition, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.gaps import Gaps
+from labgrader.dialogue.hindsight import is_shown_early, with_hindsight
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn
 from labgrader.dialogue.locating import has_flaws, locate, merit
@@ -21,7 +21,6 @@ from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.refusing import Refusals
-from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import sentences, wordings
 
 _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for another fault
@@ -30,6 +29,7 @@ _GAMES_WITHOUT_NEWS = 3
 _MOST_TIME_OUTS = 2
 _LOCATED_AFTER = (2, 4, 7, 12, 20)  # games
 _COMPARED = 3
+_COMPARISONS = 2
 
 
 class Account:
@@ -37,23 +37,21 @@ class Account:
 
     def __init__(
         self,
-        book: Rulebook,
         held: Mapping[str, str],
         games: Sequence[Game],
         courses: Sequence[Course],
+        cured: Collection[str] = (),
     ) -> None:
-        self._book, self.courses = book, courses
-        self.layout = courses[0].layout
-        self.unread = self.layout.unread.union(courses[0].ignored)
-        blame = Blame(book, held, games, courses)
-        refusals = Refusals(book, games, courses)
-        pairs = list(zip(games, courses, strict=True))
-        early = (f for finder in (refusals, blame) for pair in pairs for f in finder.faults(*pair))
-        self._taken = book.refusals.intersection(fault.part for fault in early if fault.firm)
+        self._book, self.courses, self.layout = courses[0].book, courses, courses[0].layout
+        refusals, pairs = Refusals(self._book, games, courses), list(zip(games, courses, strict=True))
+        known = {fault.part for pair in pairs for fault in refusals.faults(*pair) if fault.firm}
+        blame = Blame(games, courses, held, known, cured)
+        blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
+        self._taken = self._book.refusals.intersection([*known, *blamed])
         for course in courses:
             course.taken = self._taken
-        self.meaning, gaps = Meaning(book, games, courses), Gaps(book, blame, games, courses)
-        self._finders = (refusals, blame, self.meaning, gaps)
+        self.meaning = Meaning(self._book, games, courses)
+        self._finders = (refusals, blame, self.meaning)
         self.faults = [fault for game, course in pairs for fault in self._found(game, course)]
 
     @property
@@ -75,7 +73,7 @@ class Account:
 class Survey:
     dialect: Dialect
     games: Sequence[Game]
-    # Each leaves unread the values that the one before found wrong, to see what lies behind them.
+    # A second leaves out the state that the first found wrong, to see what lies behind it.
     accounts: Sequence[Account]
     trusted: bool  # the moves were seen to be taken as the rules mean them
 
@@ -127,57 +125,58 @@ class Survey:
     @cached_property
     def faults(self) -> dict[Fault, Account]:
         """Every fault that counts, with the account that it is from."""
-        found = {
-            fault: account
-            for account, following in itertools.pairwise(self.accounts)
-            for fault in account.faults
-            if fault.part in following.unread - account.unread
-        }
-        others = self.last.faults
-        if self.last.courses[0].ignored:
-            # Either it shows its state wrongly or it has the wrong state: both must be at fault.
-            confirmed = {fault.part for fault in self.accounts[-2].faults}
-            drawn = self.last.courses[0].book.drawn
-            unclear = [f for f in others if f.part not in confirmed and f.firm and f.part in drawn]
-            others = [fault for fault in others if fault.part in confirmed]
-            if any(f.aspect in f.moment.step.wrong and f.moment.at > 1 for f in found):
-                others = [fault for fault in others if not _hangs_on_a_draw(fault)]
-                others += [
-                    replace(f, firm=False, summary=f"{f.summary} Is that so?") for f in unclear
-                ]
-        return found | dict.fromkeys(others, self.last)
+        first, last = self.accounts[0], self.last
+        if first is last:
+            return dict.fromkeys(last.faults, last)
+        ignored, drawn = last.courses[0].ignored, last.courses[0].book.drawn
+        found = [fault for fault in first.faults if fault.part in ignored]
+        # Either it shows its state wrongly or it has the wrong state: both must be at fault.
+        confirmed = {fault.part for fault in first.faults}
+        others = [fault for fault in last.faults if fault.part in confirmed]
+        if is_shown_early(first.courses, last.courses):
+            others = last.faults
+        elif any(f.aspect in f.moment.step.wrong and f.moment.at > 1 for f in found):
+            unclear = (f for f in last.faults if f.firm and f.part in drawn - confirmed)
+            others = [fault for fault in others if not _hangs_on_a_draw(fault)]
+            others += [replace(f, firm=False, summary=f"{f.summary} Is that so?") for f in unclear]
+        return dict.fromkeys(found, first) | dict.fromkeys(others, last)
 
 
 def _hangs_on_a_draw(fault: Fault) -> bool:
     """Whether it is an ending that would be right if the program had drawn something else."""
-    ending = fault.aspect in (ENDS, GOES_ON) and not fault.after_refusal
+    ending = fault.aspect in (ENDS, GOES_ON) and fault.part not in fault.refusals
     return ending and len(fault.moment.step.allowed) > 1
 
 
 def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     """Learn the program's dialect, and play until nothing new is reached."""
     book, attempt = referee.book, learn(referee)
-    layout, games = _play(referee, attempt, held)
+    layout, games = _play(referee, attempt)
     layout, courses = locate(book, games, layout)
     if has_flaws(courses):
         afresh = locate(book, games, effort=80)  # the first few games may have misled
         layout, courses = max((layout, courses), afresh, key=lambda each: merit(each[1]))
-    accounts = _accounts(book, held, games, courses)
-    if compared := _without_refusals(referee, attempt.dialect, accounts[-1]):
+    account = Account(held, games, with_hindsight(games, courses))
+    cured: set[str] = set()
+    for _ in range(_COMPARISONS):
+        if not (compared := _without_refusals(referee, attempt.dialect, account, cured)):
+            break
         games += compared
-        accounts = _accounts(book, held, games, locate(book, games, layout)[1])
-    if doubted := accounts[-1].wrong_values & book.carried:
-        layout = accounts[-1].layout
-        accounts.append(
-            Account(book, held, games, [follow(book, layout, g, doubted) for g in games])
-        )
-    reads = any(r.surprise for c in courses for s in c.steps[1:] for r in s.readings.values())
+        account = Account(held, games, with_hindsight(games, locate(book, games, layout)[1]), cured)
+    accounts = [account]
+    if doubted := account.wrong_values & book.carried:
+        courses = [follow(book, account.layout, game, doubted) for game in games]
+        accounts.append(Account(held, games, courses, cured))
+    # A wrong value shows that a move was taken only if there is no other way to type it.
+    steps = (s for c in courses for s in c.steps[1:] if not (s.wrong and book.has_spellings))
+    reads = any(reading.surprise for step in steps for reading in step.readings.values())
     plain = not book.rules.menu and book.longest_move == 1 and attempt.recurs
+    plain &= not book.has_spellings
     trusted = (reads or plain or not book.samples) and not attempt.starts_badly
     return Survey(attempt.dialect, games, accounts, trusted)
 
 
-def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[Layout, list[Game]]:
+def _play(referee: Referee, attempt: Attempt) -> tuple[Layout, list[Game]]:
     book, planner = referee.book, Planner(referee.book)
     layout, courses, games = attempt.layout, attempt.courses, list(attempt.games)
     cues, stale = None, 0
@@ -188,8 +187,7 @@ def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[
         if len(games) in (len(attempt.games), *_LOCATED_AFTER):
             if len(games) > len(attempt.games):
                 layout, courses = locate(book, games, None if has_flaws(courses) else layout)
-            if _has_faults(courses):
-                layout = _accounts(book, held, games, courses)[-1].layout
+            layout = with_hindsight(games, courses)[0].layout
             cues = Meaning(book, games, courses).cues() if book.hints else None
         # A long game holds as many good moves as several short ones.
         bad = len(games) >= _GOOD_GAMES or sum(len(game.moves) for game in games) > 60
@@ -199,28 +197,22 @@ def _play(referee: Referee, attempt: Attempt, held: Mapping[str, str]) -> tuple[
     return layout, games
 
 
-def _has_faults(courses: Sequence[Course]) -> bool:
-    return any(step.wrong for course in courses for step in course.steps)
-
-
-def _accounts(
-    book: Rulebook, held: Mapping[str, str], games: Sequence[Game], courses: Sequence[Course]
-) -> list[Account]:
-    """The first account, and one more each time that a value turns out to be drawn wrongly."""
-    accounts = [Account(book, held, games, courses)]
-    while drawings := accounts[-1].wrong_values - book.carried - book.drawn - accounts[-1].unread:
-        layout = replace(accounts[-1].layout, unread=accounts[-1].unread | drawings)
-        accounts.append(Account(book, held, games, [follow(book, layout, g) for g in games]))
-    return accounts
-
-
-def _without_refusals(referee: Referee, dialect: Dialect, account: Account) -> list[Game]:
-    """Games in which a bad move is blamed, played again without their bad moves."""
-    blamed = {(f.part, f.aspect): f for f in reversed(account.faults) if f.after_refusal}
+def _without_refusals(
+    referee: Referee, dialect: Dialect, account: Account, cured: set[str]
+) -> list[Game]:
+    """Games with a fault, played again without a kind of bad move. Adds to `cured` if that helps."""
+    faults = sorted((f for f in account.faults if f.firm and f.aspect), key=lambda f: f.proved_at)
+    plain = {(f.part, f.aspect) for f in faults if not f.refusals or f.part in cured}
+    doubtful = {(f.part, f.aspect): f for f in reversed(faults) if (f.part, f.aspect) not in plain}
     games = []
-    for fault in list(blamed.values())[:_COMPARED]:
+    for fault in list(doubtful.values())[:_COMPARED]:
         game, course, _ = fault.moment
-        steps = course.steps[1 : fault.proved_at + 1]
-        moves = [s.exchange.move for s in steps if s.kind not in referee.book.refusals]
-        games.append(referee.replay(dialect, account.layout, moves, game.evidence.draw))
+        *steps, last = course.steps[1 : fault.proved_at + 1]
+        for kind in sorted(fault.refusals, key=lambda kind: (kind != fault.part, kind))[:_COMPARED]:
+            moves = [step.exchange.move for step in (*(s for s in steps if s.kind != kind), last)]
+            games.append(referee.replay(dialect, account.layout, moves, game.evidence.draw))
+            again = follow(referee.book, account.layout, games[-1]).steps
+            if len(again) > len(moves) and not any(step.wrong for step in again):
+                cured.add(kind)
+                break
     return games

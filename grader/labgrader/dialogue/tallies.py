@@ -9,6 +9,7 @@ from typing import Any
 
 from labgrader.dialogue.following import Transition
 from labgrader.dialogue.layout import Layout, same
+from labgrader.dialogue.rules import Board
 from labgrader.dialogue.screen import Slot
 from labgrader.numerals import numbers_in
 
@@ -37,7 +38,8 @@ class Tally:
     @property
     def surprise(self) -> float:
         """How unlikely some other number is to fit, as a log. It could be outside the range."""
-        return math.log(len(self.values) + 0.4) + (len(self.values) > 3)
+        boards = any(isinstance(value, Board) for value in self.values)
+        return math.log(len(self.values) + 0.4) + (len(self.values) > 3) + 2 * boards
 
 
 def trust_in(slot: Slot) -> float:

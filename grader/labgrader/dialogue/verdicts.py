@@ -24,7 +24,7 @@ from labgrader.text import decode_file, plural
 from labgrader.trials.findings import Fail, Review, Skip
 from labgrader.trials.trial import Trial
 
-_SHRINKING_RUNS = 10
+_SHRINKING_RUNS = 16
 _BEYOND_LUCK = 10**7  # to one
 
 

@@ -1,0 +1,93 @@
+"""Trying lines at one place in a program's dialogue, to see what they lead to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from labgrader.dialogue.dialect import Dialect
+from labgrader.dialogue.games import Player
+from labgrader.dialogue.playing import Referee
+from labgrader.dialogue.rulebook import Move
+from labgrader.dialogue.screen import prompt_of, sentences, wording, wordings
+
+NONSENSE = ("97", "zq")  # on no menu
+
+
+class Seen(NamedTuple):
+    """The reply to a line, with what followed its pauses."""
+
+    text: str
+    prompt: str
+    waiting: bool
+    broke: bool
+
+
+class Place:
+    """Where a program waits after some moves. Each new question costs a run."""
+
+    def __init__(
+        self, referee: Referee, dialect: Dialect, moves: Sequence[Move] = (), draw: int = 0
+    ) -> None:
+        self._referee, self._dialect, self._moves, self._draw = referee, dialect, moves, draw
+        self._seen: dict[tuple[str, ...], Seen] = {}
+        self._latest: tuple[tuple[str, ...], Player] | None = None  # a run that can be typed on
+
+    def after(self, *lines: str) -> Seen:
+        if lines not in self._seen:
+            typed, player = self._resume(lines)
+            for size in range(len(typed) + 1, len(lines) + 1):
+                self._seen.setdefault(lines[:size], _seen(player, player.type(lines[size - 1])))
+            self._latest = lines, player
+        return self._seen[lines]
+
+    def _resume(self, lines: tuple[str, ...]) -> tuple[tuple[str, ...], Player]:
+        if self._latest:
+            typed, player = self._latest
+            if lines[: len(typed)] == typed and player.session.is_current:
+                return self._latest
+        player = self._referee.reach(self._dialect.varied(), self._moves, self._draw)
+        self._seen.setdefault((), _seen(player, player.exchanges[-1].text))
+        return (), player
+
+    def is_refused(self, *lines: str) -> bool:
+        """Whether the last line gets the complaint, or the crash, that nonsense gets there."""
+        seen, said = self.after(*lines), self._said(*lines)
+        if seen.broke:
+            return True
+        earlier = {self.after(*lines[:size]).prompt for size in range(len(lines))}
+        if lines[1:] and seen.waiting and seen.prompt not in earlier and len(said) < 2:
+            return False  # it only asks for the next part, and may check them all at the end
+        return bool(said) and any(said == self._said(*lines[:-1], each) for each in NONSENSE)
+
+    def is_back(self, *lines: str) -> bool:
+        """Whether the lines lead back to this place's prompt."""
+        here, seen = self.after(), self.after(*lines)
+        if not seen.waiting or seen.prompt == here.prompt:
+            return seen.waiting
+        if _last_line(seen.text) != _last_line(here.text):
+            return False
+        # A bare prompt such as `>` says nothing, so see how it takes nonsense.
+        return self._said(*lines, NONSENSE[0]) == self._said(NONSENSE[0])
+
+    def asks_more(self, *lines: str) -> bool:
+        """Whether the lines are taken, and lead to a further question."""
+        waiting = self.after(*lines).waiting
+        return waiting and not self.is_back(*lines) and not self.is_refused(*lines)
+
+    def _said(self, *lines: str) -> frozenset[str]:
+        """The wordings that are new in the reply to the last line, with any echo of it masked."""
+        old = wordings(self.after().text)
+        echo = re.compile(rf"(?<!\w){re.escape(lines[-1] or NONSENSE[0])}(?!\w)", re.I)
+        new = (each for each in sentences(self.after(*lines).text) if each.wording not in old)
+        return frozenset(wording(echo.sub("0", each.text)) for each in new)
+
+
+def _seen(player: Player, text: str) -> Seen:
+    session = player.session
+    return Seen(text, prompt_of(session.last.text), session.status.waiting, player.has_broken(text))
+
+
+def _last_line(text: str) -> str:
+    return wording(text.rpartition("\n")[2])
