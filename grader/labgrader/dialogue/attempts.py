@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,7 @@ class Attempt:
     games: list[Game]
     layout: Layout
     courses: list[Course]
+    proofs: int = 0  # so many of the games, the first ones, are those that found the entries
 
     @cached_property
     def _steps(self) -> int:
@@ -70,11 +72,11 @@ class Attempt:
         """Whether there is any sign that the moves were taken for moves."""
         lasts = (course.steps[-1] for course in self.courses if not course.steps[-1].wrong)
         ends = any(last.exchange.leaves or last.exchange.status.exited for last in lasts)
-        return self.reads_values or ends or (self.recurs and len(self._replies) > 1)
+        return self.proofs > 1 or self.reads_values or ends or (self.recurs and len(self._replies) > 1)
 
     @cached_property
     def flawless(self) -> bool:
-        if self.fluent:
+        if self.fluent or self._is_proved:
             return True
         pairs = list(zip(self.games, self.courses, strict=True))
         if self.dialect.unfound or any(
@@ -85,6 +87,19 @@ class Attempt:
         if any(missing_in(each) and not each.step.edges[0].then.over for each in moments):
             return False
         return self.understood and (self.recurs or self.reads_values)
+
+    @cached_property
+    def _is_proved(self) -> bool:
+        """Whether it works so well that what goes wrong must be the program's own fault."""
+        book, dialect = self.book, self.dialect
+        if len(book.rules.questions) > 1 or not dialect.known.issuperset(book.heads):
+            return False
+        if dialect.entries:
+            return self.proofs > 1
+        due = [[s for s in course.steps[1:] if s.edges[0].then.values or s.wrong] for course in self.courses]
+        right = [[bool(s.readings) and not s.wrong for s in steps] for steps in due if steps]
+        every = [each for game in right for each in game]
+        return self.reads_values and any(game[0] for game in right) and 3 * sum(every) >= max(2 * len(every), 15)
 
     @cached_property
     def fluent(self) -> bool:
@@ -123,7 +138,7 @@ class Attempt:
         )
 
 
-def attempt_with(referee: Referee, dialect: Dialect) -> Attempt:
+def attempt_with(referee: Referee, dialect: Dialect, proofs: Sequence[Game] = ()) -> Attempt:
     book, games = referee.book, list[Game]()
     planner, layout = Planner(book), Layout.empty(book)
     while len(games) < _MOST_GAMES and sum(len(game.moves) for game in games) < _MOVES_NEEDED:
@@ -136,4 +151,5 @@ def attempt_with(referee: Referee, dialect: Dialect) -> Attempt:
         courses = [follow(book, layout, game) for game in games]
         if 2 * sum(bool(course.steps[-1].wrong) for course in courses) >= len(courses):
             return Attempt(book, dialect, games, layout, courses)
-    return Attempt(book, dialect, games, *locate(book, games))
+    games = [*proofs, *games]
+    return Attempt(book, dialect, games, *locate(book, games), len(proofs))

@@ -32,10 +32,13 @@ class Blame:
         self._symptoms = {c: list(symptoms_in(g, c)) for g, c in zip(games, courses, strict=True)}
         every = [symptom for each in self._symptoms.values() for symptom in each]
         self._diagnosis = Diagnosis(self._book, held, every, known, cured)
+        self._stopping = {wordings(s.moment.text) for s in every if s.wrong and s.aspect == GOES_ON}
         self._gaps = Gaps([(each.aspect, each.moment) for each in every if each.missing])
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         for symptom in self._symptoms.get(course) or symptoms_in(game, course):
+            if symptom.missing and wordings(symptom.moment.text) in self._stopping:
+                continue  # that reply is at fault elsewhere, for more than a value
             if symptom.wrong and (culprit := self._diagnosis.culprit(symptom)):
                 yield self._fault(symptom, *culprit)
 

@@ -11,17 +11,24 @@ from labgrader.dialogue.faults import Moment, either
 from labgrader.dialogue.following import Course, Transition, follow
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.survey import Survey
 from labgrader.trials.findings import Fail, Review
 
 _A_NEW_SECOND = 1.02  # a generator that is seeded by the clock draws alike until that moves on
 _REPLAYS = 24
 _ROUNDS = 3
+_RANGE_GAMES = 80
+_RARITY = 3
+_BAD_LUCK = 1e-5
 _REPEATS = 16  # of a free choice within games, which chance makes all alike once in 65,000 at most
 
 
-def require_chance(referee: Referee, survey: Survey, name: str) -> None:
-    """Raises Fail if the same moves always give the same value, and Review if that is unclear."""
+def require_chance(referee: Referee, survey: Survey, name: str, whole: bool) -> None:
+    """Raises Fail if the same moves always give the same value, and Review if that is unclear.
+
+    With `whole`, it must also be drawn anew each time, and from all of its range.
+    """
     courses, games = list(survey.last.courses), list(survey.games)
     known = [(g, c) for g, c in zip(games, courses, strict=True) if any(_values(c, name))] or [
         (games[0], courses[0])
@@ -37,19 +44,7 @@ def require_chance(referee: Referee, survey: Survey, name: str) -> None:
         texts_vary |= [e.text for e in again.exchanges] != [e.text for e in game.exchanges]
     game, course = known[0]
     if _varies(courses, name):
-        if _is_drawn_once(courses, name):
-            raise Review(
-                f"`{name}` differs between games, but never within one. Is it drawn for each move?",
-                cause=f"`{name}` is the same throughout a game",
-                evidence=game.evidence,
-            )
-        if never := _never_drawn(courses, name):
-            raise Review(
-                f"`{name}` varies, but was never {either(never)}. Is its range right?",
-                cause=f"`{name}` is drawn from a part of its range",
-                evidence=game.evidence,
-            )
-        return
+        return _require_range(referee, survey, courses, name, whole)
     at, value = next(_values(course, name), (0, None))
     if value is None and (texts_vary or not survey.plays):
         summary = f"`{name}` could not be read. Is it drawn at random?"
@@ -61,6 +56,33 @@ def require_chance(referee: Referee, survey: Survey, name: str) -> None:
         cause=f"`{name}` is the same in every run",
         evidence=game.evidence.model_copy(update={"marked": game.exchanges[at].turn}),
     )
+
+
+def _require_range(
+    referee: Referee, survey: Survey, courses: list[Course], name: str, whole: bool
+) -> None:
+    book, layout = referee.book, survey.last.layout
+    # Not every outcome is as likely as the others: think of the sum of two dice.
+    rarity, luck = (_RARITY, _BAD_LUCK / 10) if whole else (1, _BAD_LUCK)
+    longest = sorted(survey.games, key=lambda game: -len(game.moves))[:3]
+    for number, game in zip(range(_RANGE_GAMES * whole), itertools.cycle(longest)):
+        chances = _never_drawn(courses, name, rarity).values()
+        if not chances or min(chances) < luck:
+            break
+        again = referee.replay(survey.dialect, layout, game.moves * 4, 2000 + number)
+        courses.append(follow(book, layout, again, courses[0].ignored))
+    never = [v for v, chance in _never_drawn(courses, name, rarity).items() if chance < luck]
+    likely = [v for v, chance in _never_drawn(courses, name, 1).items() if chance < _BAD_LUCK]
+    evidence = longest[0].evidence
+    if _is_drawn_once(courses, name):
+        summary = f"`{name}` differs between games, but never within one. Is it drawn each time?"
+        cause = f"`{name}` is the same throughout a game"
+        raise (Fail if whole else Review)(summary, cause=cause, evidence=evidence)
+    if likely:
+        draws = sum(1 for course in courses for _ in _values(course, name))
+        summary = f"In {draws} draws, `{name}` was never {either(never or likely)}. Is its range right?"
+        cause = f"`{name}` is drawn from a part of its range"
+        raise (Fail if whole and never else Review)(summary, cause=cause, evidence=evidence)
 
 
 def require_random_start(referee: Referee, survey: Survey) -> None:
@@ -88,7 +110,7 @@ def require_random_start(referee: Referee, survey: Survey) -> None:
         summary = "Its games do not show which state it starts in. Is that drawn at random?"
         raise Review(summary, cause="its start could not be told", evidence=evidence)
     seen = [at for fit in starts() for at in fit]
-    first, last = (repr(book.starts[at].state) for at in (min(seen), max(seen)))
+    first, last = (_secret(book, at) for at in (min(seen), max(seen)))
     always = first if first == last else f"one from {first} to {last}"
     raise Fail(
         f"In {len(starts())} games, over several seconds, its start was always {always}. Is the "
@@ -96,6 +118,15 @@ def require_random_start(referee: Referee, survey: Survey) -> None:
         cause="the same in every run" if first == last else "draws from a part of the range",
         evidence=evidence,
     )
+
+
+def _secret(book: Rulebook, at: int) -> str:
+    """A start as a student can read it: without the parts that all starts share."""
+    state = book.starts[at].state
+    if not isinstance(state, tuple):
+        return repr(state)
+    shared = zip(*(then.state for then in book.starts), strict=False)
+    return ", ".join(repr(p) for p, each in zip(state, shared, strict=False) if len(set(each)) > 1)
 
 
 def _value(step: Transition, name: str) -> Any:
@@ -121,8 +152,9 @@ def _varies(courses: Sequence[Course], name: str) -> bool:
     return False
 
 
-def _never_drawn(courses: Sequence[Course], name: str) -> list[Any]:
-    """The values that would surely have come, if each outcome were as likely as the others."""
+def _never_drawn(courses: Sequence[Course], name: str, rarity: int) -> dict[Any, float]:
+    """The values that have not come, each with the chance of that if it is `rarity` times rarer
+    than the average outcome."""
     unlucky: dict[Any, float] = {}  # the chance that it has not come
     seen = set()
     for course in courses:
@@ -130,8 +162,8 @@ def _never_drawn(courses: Sequence[Course], name: str) -> list[Any]:
             seen.add(value)
             each = [edge.then.values.get(name) for edge in course.steps[at].allowed]
             for other in each if len(set(each)) == len(each) > 1 else ():
-                unlucky[other] = unlucky.get(other, 1) * (1 - 1 / len(each))
-    return [v for v, chance in unlucky.items() if chance < 1e-5 and v not in seen and v is not None]
+                unlucky[other] = unlucky.get(other, 1) * (1 - 1 / len(each) / rarity)
+    return {v: chance for v, chance in unlucky.items() if v not in seen and v is not None}
 
 
 def _is_drawn_once(courses: Sequence[Course], name: str) -> bool:

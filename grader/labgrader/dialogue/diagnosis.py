@@ -56,6 +56,8 @@ class Diagnosis:
         self._going_on = {s.aspect for s in clean if not _is_over(s)}
         self._wrong_moves = _wrong_moves(book, symptoms)
         self._ends_at_times = _ends_at_times(symptoms)
+        self._causes = {s.cause.kind for s in clean if s.aspect not in (*STOPPING, *book.drawn)}
+        self._causes &= held.keys()
         self._clean = {s.aspect for s in clean}
         self._times_wrong = Counter(s.place for s in symptoms if s.wrong)
         aspects = {s.aspect for s in symptoms if s.wrong}
@@ -97,7 +99,7 @@ class Diagnosis:
     def _suspects(self, symptom: Symptom) -> Iterator[Suspect]:
         """First the part that it counts against if nothing else is known."""
         book, aspect, kind = self._book, symptom.aspect, symptom.cause.kind
-        drawn = aspect in book.drawn and kind not in book.refusals
+        own = aspect in self._held and kind not in book.refusals and self._is_own(symptom)
         if aspect == ENDS:
             yield Suspect(self._ending_at_fault(symptom.cause), Reach.DIRECT)
         elif aspect in STOPPING or kind in book.refusals:
@@ -105,11 +107,21 @@ class Diagnosis:
         else:
             if aspect in self._held or kind not in self._held:
                 yield Suspect(aspect, Reach.VALUE)
-            if kind in self._held and not (aspect in self._held and (drawn or _is_over(symptom))):
+            if kind in self._held and not own:
                 yield Suspect(kind, Reach.DIRECT)
+        plain = aspect in STOPPING or aspect in book.drawn or (own and not _is_over(symptom))
+        others = self._causes if plain else self._held
         for reach, earlier in ((Reach.NEAR, symptom.near), (Reach.FAR, symptom.far)):
-            kinds = (k for k in earlier if k in book.refusals or (k in self._held and not drawn))
+            kinds = (k for k in earlier if k in book.refusals or k in others)
             yield from (Suspect(each, reach) for each in kinds)
+
+    def _is_own(self, symptom: Symptom) -> bool:
+        """Whether a value can only be wrong in itself, and not through what its move did."""
+        book, aspect, moment = self._book, symptom.aspect, symptom.moment
+        if aspect in book.drawn or _is_over(symptom):
+            return True
+        others = moment.step.readings.keys() - {aspect, *moment.step.wrong} - book.drawn
+        return aspect not in book.carried and bool(others)
 
     def _ending_at_fault(self, moment: Moment) -> str:
         """For an end that came too early: the ending, unless the move was taken for another."""
@@ -171,5 +183,5 @@ def _ends_at_times(symptoms: Sequence[Symptom]) -> set[str]:
     """The kinds after which it mostly goes on, so that an early end is not their own doing."""
     balance: dict[str, int] = defaultdict(int)
     for each in symptoms:
-        balance[each.cause.kind] += (2 if each.wrong else -1) * (each.aspect == ENDS)
+        balance[each.cause.kind] += (1 if each.wrong else -3) * (each.aspect == ENDS)
     return {kind for kind, count in balance.items() if count < 0}

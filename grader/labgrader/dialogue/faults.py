@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from labgrader.dialogue.following import STOPPING, Course, Transition
+from labgrader.dialogue.following import Course, Transition
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.runs import quoted
@@ -30,8 +30,8 @@ class Moment(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """The step's kind; the first, if several explain it."""
-        return self.step.edges[0].then.kind
+        """The step's kind; the likeliest, if several explain it."""
+        return self.step.likeliest.then.kind
 
     @property
     def move(self) -> str:
@@ -94,18 +94,12 @@ def either(values: Iterable[object]) -> str:
     return " or ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
 
 
-def upsets(course: Course, step: Transition) -> bool:
-    """Whether what is wrong in a step puts the state in doubt, and not only its display."""
-    state = {*STOPPING, *course.book.carried, *course.book.drawn}
-    return not state.isdisjoint(step.wrong) or (bool(step.wrong) and step.kind in course.book.views)
-
-
 def stretches(game: Game, course: Course) -> Iterator[list[Moment]]:
     """The steps of a game, cut after each that shows the state or departs from it."""
     stretch: list[Moment] = []
     for at, step in enumerate(course.steps):
         stretch.append(Moment(game, course, at))
-        if step.confirms or upsets(course, step) or at == len(course.steps) - 1:
+        if step.confirms or course.upsets(step) or at == len(course.steps) - 1:
             yield stretch
             stretch = []
 
@@ -113,7 +107,8 @@ def stretches(game: Game, course: Course) -> Iterator[list[Moment]]:
 def is_in_doubt(stretch: list[Moment]) -> bool:
     """Whether the state went wrong in it, or may have by a bad move that was taken."""
     course = stretch[-1].course
-    return upsets(course, stretch[-1].step) or any(m.kind in course.taken for m in stretch)
+    last, taken = stretch[-1].step, any(moment.kind in course.taken for moment in stretch)
+    return course.upsets(last) or last.spoilt or taken
 
 
 def is_sound(stretch: list[Moment]) -> bool:

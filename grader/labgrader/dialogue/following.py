@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -38,6 +39,7 @@ class Transition:
     readings: dict[str, Reading]
     wrong: tuple[str, ...] = ()  # the values, or the ending, that no outcome explains
     confirms: bool = False  # it shows the state, so that what led here is settled
+    spoilt: bool = False  # an earlier fault may have changed what is not shown
     instead: dict[State, State] = field(default_factory=dict)  # the state shown, by the one due
     _due: dict[str, set[Any]] = field(default_factory=dict)
 
@@ -46,6 +48,12 @@ class Transition:
         """None if several kinds explain it."""
         first = self.edges[0].then.kind
         return first if all(edge.then.kind == first for edge in self.edges) else None
+
+    @property
+    def likeliest(self) -> Edge:
+        """An outcome of the kind that most states explain it by."""
+        kind = self.kind or Counter(edge.then.kind for edge in self.edges).most_common(1)[0][0]
+        return next(edge for edge in self.edges if edge.then.kind == kind)
 
     @property
     def due_unread(self) -> bool:
@@ -119,10 +127,26 @@ class Course:
             if step.kind not in self.book.refusals or step.wrong:
                 self.states = []
             return
+        if self.steps and not self.reveals(last := self.steps[-1]):
+            step.spoilt = last.spoilt or self.upsets(last)
         self.steps.append(step)
         self.states = self._fallen_back(step) or self._next_states(step)
         if len(self.states) > max(_MOST_STATES, len(self.book.starts)):
             self.states = []
+
+    def upsets(self, step: Transition) -> bool:
+        """Whether what is wrong in a step puts the state in doubt, and not only its display."""
+        book, wrong = self.book, set(step.wrong)
+        if not wrong or wrong & {*STOPPING, *book.carried, *book.drawn}:
+            return bool(wrong)
+        return not any(step.due(name) for name in step.readings.keys() - wrong - book.drawn)
+
+    def reveals(self, step: Transition) -> bool:
+        """Whether the program's whole state is known after a step, right or not."""
+        book, then = self.book, step.edges[0].then
+        whole = then.kind in book.revealing and step.readings.keys() >= then.values.keys()
+        known = book.is_one_value and not self.ignored
+        return known or (whole and book.carried.issuperset(step.wrong))
 
     def _fallen_back(self, refusal: Transition) -> list[State]:
         """The states of an earlier question, if a refusal has begun the round again there."""

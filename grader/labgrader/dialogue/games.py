@@ -36,6 +36,7 @@ class Exchange:
     broke: bool = False
     at_menu: bool = False  # its prompt is one at which choices have been seen to work
     asks_part: bool = False  # it asks for a part of the move again
+    asked: frozenset[str] = frozenset()  # the wordings that came between the move's parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +108,9 @@ class Player:
         dialect, session = self._dialect, self.session
         lines, choice = dialect.lines(self._book, move), self._book.choice_of(move)
         refusable = any(edge.then.kind in self._book.refusals for edge in ahead)
-        text, turn, at = "", 0, 0
+        text, turn, at, asked = "", 0, 0, frozenset[str]()
         for at in range(len(self._given), len(lines)):
-            turn = len(session.turns)
+            turn, asked = len(session.turns), asked | wordings(text)
             text = session.send(lines[at]).text
             text += self._answer_asides(move, ahead if at == len(lines) - 1 else ())
             if not session.status.waiting or at == len(lines) - 1:
@@ -135,7 +136,7 @@ class Player:
                 self._given = lines[: self._part_due(exchange, choice, 0)]
             elif not refusable and not any(edge.then.over for edge in ahead):
                 dialect.move_prompts.add(exchange.prompt)
-        self.exchanges.append(replace(exchange, asks_part=bool(self._given)))
+        self.exchanges.append(replace(exchange, asks_part=bool(self._given), asked=asked))
         return self.exchanges[-1]
 
     def _exchange(

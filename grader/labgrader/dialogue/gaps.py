@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from labgrader.dialogue.faults import Moment, either, shown, upsets
+from labgrader.dialogue.faults import Moment, either, shown
 from labgrader.dialogue.layout import is_named, same
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import number_slots, sentences, wordings
@@ -20,7 +20,7 @@ def missing_in(moment: Moment) -> list[str]:
     then, excused = step.edges[0].then, {*course.layout.optional, *course.ignored, *step.readings}
     return [
         name
-        for name, value in (() if upsets(course, step) else then.values.items())
+        for name, value in (() if course.upsets(step) else then.values.items())
         if name not in excused and not (then.over and isinstance(value, Board))
         if step.due(name) and not any(map(_is_nothing, step.due(name)))
         if not _stands_somewhere(name, moment)

@@ -57,7 +57,24 @@ def is_named(words: str, slot: Slot) -> bool:
     pieces = slot.place[0].split("#")
     at = slot.place[1]
     near = "".join(pieces[at : at + 1]).split()[-3:] + "".join(pieces[at + 1 : at + 2]).split()[:2]
-    return bool(mentions(" ".join(near), "|".join(map(wording, words.split("|")))))
+    return bool(mentions(" ".join(near), _worded(words)))
+
+
+def is_crossed(one: tuple[str, Slot], other: tuple[str, Slot]) -> bool:
+    """Whether each of two slots, given with a value's words, has the other's words beside it."""
+    (words, slot), (theirs, their_slot) = one, other
+    if not (is_named(theirs, slot) and is_named(words, their_slot)):
+        return False
+    if slot.place[0] != their_slot.place[0]:
+        return not is_named(words, slot) and not is_named(theirs, their_slot)
+    found = [mentions(slot.place[0], _worded(each)) for each in (words, theirs)]
+    if any(len(each) != 1 for each in found):
+        return False
+    return (found[0][0].start() < found[1][0].start()) != (slot.place[1:3] < their_slot.place[1:3])
+
+
+def _worded(words: str) -> str:
+    return "|".join(map(wording, words.split("|")))
 
 
 @dataclass(frozen=True)
@@ -104,7 +121,10 @@ class Layout:
         shape = self.shapes[name]
         if isinstance(shape, Vocabulary):
             return word_slots(text, shape)
-        return grid_slots(text, shape) if shape else number_slots(text)
+        if shape or not any(isinstance(each, Shape) for each in self.shapes.values()):
+            return grid_slots(text, shape) if shape else number_slots(text)
+        # The marks that a reply has are those of its board.
+        return {slot: each for slot, each in number_slots(text).items() if slot.form != "marks"}
 
     def read(
         self, name: str, text: str, allowed: Sequence[Edge], typed: str = ""

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from labgrader.dialogue import prompts
 from labgrader.dialogue.attempts import Attempt, attempt_with
 from labgrader.dialogue.dialect import Dialect, spellings_of
+from labgrader.dialogue.games import Game
 from labgrader.dialogue.keys import guesses
 from labgrader.dialogue.navigation import Navigator
 from labgrader.dialogue.playing import Referee
@@ -133,21 +134,19 @@ def _spellings(book: Rulebook) -> list[int]:
 def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
     """One for each spelling and each guess at the keys; then with an extra question answered."""
     made = []
-    for dialect in _first_dialects(referee, route):
-        for attempt in _with_each_guess(referee, attempt_with(referee, dialect)):
+    for first in _first_attempts(referee, route):
+        for attempt in _with_each_guess(referee, first):
             made.append(attempt)
             yield attempt
     best = _best(made)
     own = best.dialect
     if (prompt := _extra_question(best)) is not None:
         for answer in ("", "y", prompts.NAME, "n", "1"):
-            dialect = _with_asides(referee, own, {prompt: answer})
-            dialect.guesses_asides = True
-            attempt = attempt_with(referee, dialect)
-            yield from [attempt] if dialect.guess_taken else ()
+            attempt = _with_asides(referee, own, {prompt: answer}, guessed=True)
+            yield from [attempt] if attempt.dialect.guess_taken else ()
     for asked, given in list(own.asides.items())[:2]:  # a yes or no that it may have misread
         other = prompts.yes_or_no(asked, prompts.YES if given.lower() in prompts.NO else prompts.NO)
-        yield attempt_with(referee, _with_asides(referee, own, {asked: other}))
+        yield _with_asides(referee, own, {asked: other})
 
 
 def _with_each_guess(referee: Referee, first: Attempt) -> Iterator[Attempt]:
@@ -157,9 +156,11 @@ def _with_each_guess(referee: Referee, first: Attempt) -> Iterator[Attempt]:
     for choices, offer in first.dialect.offers.items():
         place = Place(referee, best.dialect, offer.moves, offer.draw)
         each = guesses(referee.book, choices, offer.texts, lambda k: not place.is_refused(k))  # noqa: B023
-        made: list[Attempt] = []
+        made, tried, named = list[Attempt](), set(), 0
         for keys, worded in itertools.islice(each, _MOST_GUESSES):
-            if any(keys.items() <= attempt.dialect.keys.items() for attempt in made):
+            if len(worded) < named:
+                break  # the words have named keys that it plays by
+            if (folded := frozenset((c, key.casefold()) for c, key in keys.items())) in tried:
                 continue
             known = best.dialect.known - {(choice,) for choice in set(choices) - worded}
             dialect = best.dialect.varied(keys=best.dialect.keys | keys, known=known)
@@ -167,26 +168,31 @@ def _with_each_guess(referee: Referee, first: Attempt) -> Iterator[Attempt]:
             made.append(first if same else attempt_with(referee, dialect))
             dialect.known.update((choice,) for choice in worded)
             yield made[-1]
-            if len(worded) == len(choices) and made[-1].understood:
-                break  # the words have named keys that it plays by
+            if made[-1].understood:
+                tried.add(folded)
+                named = len(worded) * (len(worded) == len(choices))
         best, is_given = (_best(made), True) if made else (best, is_given)
     yield from [first] * (not is_given)
 
 
-def _first_dialects(referee: Referee, route: Route) -> Iterator[Dialect]:
+def _first_attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
     if can_navigate(referee.book):
-        yield Navigator(referee, route).learn()
+        yield attempt_with(referee, *Navigator(referee, route).learn())
         return
     for joiner in _JOINERS:
         for spelling, size in enumerate(_spellings(referee.book)):
             if joiner == "\n" or size > 1:
-                yield Dialect(route, spelling, joiner)
+                yield attempt_with(referee, Dialect(route, spelling, joiner))
 
 
-def _with_asides(referee: Referee, dialect: Dialect, asides: dict[str, str]) -> Dialect:
-    if dialect.unfound:  # the question may have been in the way
-        return Navigator(referee, dialect.route, asides).learn()
-    return dialect.varied(asides=asides)
+def _with_asides(
+    referee: Referee, known: Dialect, asides: dict[str, str], guessed: bool = False
+) -> Attempt:
+    dialect, proofs = known.varied(asides=asides), list[Game]()
+    if known.unfound:  # the question may have been in the way
+        dialect, proofs = Navigator(referee, known.route, asides).learn()
+    dialect.guesses_asides = guessed
+    return attempt_with(referee, dialect, proofs)
 
 
 def _extra_question(attempt: Attempt) -> str | None:

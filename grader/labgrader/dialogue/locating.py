@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from labgrader.dialogue.following import Course, Transition, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.layout import Layout, is_named
+from labgrader.dialogue.layout import Layout, is_crossed, is_named
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.tallies import (
@@ -18,6 +18,7 @@ from labgrader.dialogue.tallies import (
     is_anothers,
     is_plausible,
     tallies_of,
+    tracks,
     trust_in,
 )
 from labgrader.dialogue.texts import find_text
@@ -39,8 +40,8 @@ def locate(
     blank = with_prompts(Layout.empty(book), games)
     layout, courses = _fit(book, games, _with_main_slots(blank, known or blank), effort)
     for one, other in itertools.combinations(list(layout.slots), 2):
-        if has_flaws(courses) and (swapped := _swapped(book, blank, layout, one, other)):
-            tried = _fit(book, games, swapped, effort)
+        if has_flaws(courses) and _are_alike(book, layout, one, other):
+            tried = _fit(book, games, _swapped(blank, layout, one, other), effort)
             layout, courses = max((layout, courses), tried, key=lambda each: merit(each[1]))
     for _ in range(_MOST_DOUBTS):
         if last := ending_prompts(layout, courses):
@@ -56,6 +57,10 @@ def locate(
             layout = replace(
                 layout, slots={n: s for n, s in layout.slots.items() if n != weakest[0]}
             )
+            courses = [follow(book, layout, game) for game in games]
+    for one, other in itertools.combinations(list(layout.slots), 2):
+        if _are_crossed(book, layout, one, other):  # a reader goes by the labels, and so must we
+            layout = _swapped(replace(blank, labels=layout.labels), layout, one, other)
             courses = [follow(book, layout, game) for game in games]
     return layout, courses
 
@@ -75,19 +80,28 @@ def merit(courses: Sequence[Course]) -> float:
     return sum(course.score for course in courses) - _unread(courses)
 
 
-def _swapped(book: Rulebook, blank: Layout, layout: Layout, one: str, other: str) -> Layout | None:
-    """With the main slots of two values exchanged, if only behaviour has told them apart."""
-    if one not in layout.slots or other not in layout.slots:
-        return None
+def _are_alike(book: Rulebook, layout: Layout, one: str, other: str) -> bool:
+    """Whether only behaviour has told the main slots of two values apart."""
+    if not _go_together(book, layout, one, other):
+        return False
     ranges = set(book.samples[one]), set(book.samples[other])
-    alike = 2 * len(ranges[0] & ranges[1]) > len(ranges[0] | ranges[1])
-    alike &= book.kinds_showing[one] == book.kinds_showing[other]
-    if not alike or any(
-        is_named(book.words_for(n), next(iter(layout.slots[n]))) for n in (one, other)
-    ):
-        return None
+    named = (is_named(book.words_for(n), next(iter(layout.slots[n]))) for n in (one, other))
+    return 2 * len(ranges[0] & ranges[1]) > len(ranges[0] | ranges[1]) and not any(named)
+
+
+def _are_crossed(book: Rulebook, layout: Layout, one: str, other: str) -> bool:
+    mains = ((book.words_for(name), next(iter(layout.slots[name]))) for name in (one, other))
+    return _go_together(book, layout, one, other) and is_crossed(*mains)
+
+
+def _go_together(book: Rulebook, layout: Layout, one: str, other: str) -> bool:
+    return layout.slots.keys() >= {one, other} and book.kinds_showing[one] == book.kinds_showing[other]
+
+
+def _swapped(blank: Layout, layout: Layout, one: str, other: str) -> Layout:
+    """With the main slots of two values exchanged."""
     slots = {**layout.slots, one: layout.slots[other], other: layout.slots[one]}
-    return _with_main_slots(blank, replace(layout, slots=slots))
+    return replace(blank, slots={name: dict(list(own.items())[:1]) for name, own in slots.items()})
 
 
 def _with_main_slots(layout: Layout, known: Layout) -> Layout:
@@ -221,7 +235,13 @@ def _only_candidate(book: Rulebook, layout: Layout, courses: Sequence[Course]) -
         named = [each for each in fitting if is_named(book.words_for(name), each[0])]
         unchecked = name in book.drawn or 2 * sum(len(s.due(name)) > 1 for s in due) > len(due)
         in_range = [e for e in fitting if unchecked and e[1].possible >= 0.7 * e[1].seen]
-        for found in (named, in_range):
+        tracking = [
+            (slot, tally)
+            for slot, tally in tallies_of(layout, name, steps).items()
+            if slot.form == "sentence" and not is_anothers(layout, name, slot)
+            if len(due) >= 6 and 2 * tally.seen > len(texts) and tracks(tally)
+        ]
+        for found in (named, in_range, tracking):
             if len({slot.place[:2] for slot, _ in found}) == 1:
                 return layout.with_slots(name, {found[0][0]: found[0][1].surprise})
     return None

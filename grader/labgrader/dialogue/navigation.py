@@ -13,7 +13,7 @@ from enum import IntEnum
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry
 from labgrader.dialogue.entries import Entries
-from labgrader.dialogue.games import Exchange
+from labgrader.dialogue.games import Exchange, Game, Player
 from labgrader.dialogue.layout import Layout, same
 from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
@@ -47,10 +47,12 @@ class Navigator:
         self._referee, self._book = referee, referee.book
         self._dialect = Dialect(route, asides=dict(asides or {}))
         self._last_start, self._layout = referee.starts + _MOST_RUNS, Layout.empty(self._book)
+        self._games: dict[tuple[Prefix, Entry], Game] = {}  # of the tests that went well
         self._places: dict[tuple[Move, ...], Place] = {}
 
-    def learn(self) -> Dialect:
-        """A dialect with an entry for each choice that could be found."""
+    def learn(self) -> tuple[Dialect, list[Game]]:
+        """A dialect with an entry for each choice that could be found, and the games that prove
+        them."""
         left = [] if self._menu_comes_later() else list(self._book.heads)
         while reached := [(head, script) for head in left if (script := self._script(head))]:
             head, script = min(reached, key=lambda e: (not e[1].telling, not self._is_view(e[1])))
@@ -61,7 +63,7 @@ class Navigator:
                 self._settle(head, script)
             left = [each for each in left if each not in self._dialect.entries]
         self._dialect.unfound = frozenset(set(self._book.heads) - self._dialect.entries.keys())
-        return self._dialect
+        return self._dialect, [self._games[e] for e in self._dialect.entries.items() if e in self._games]
 
     def _script(self, prefix: Prefix) -> Script | None:
         return scripts_of(self._book, frozenset(self._dialect.entries)).script(prefix)
@@ -203,7 +205,8 @@ class Navigator:
         for way_out in self._ways_out(entry, script):
             entries = self._dialect.entries | {prefix: entry}
             dialect = self._dialect.varied(entries=entries, exits=self._dialect.exits | way_out)
-            made = self._play(dialect, script.before, (*script.steps, *script.further))
+            player = self._referee.reach(dialect, script.before)
+            made = self._play(player, (*script.steps, *script.further))
             fits = [_shows(self._layout, _without(old, each), edge) for each, edge in made]
             if made[-1][0].asks_part and all(fits):
                 continue  # it stays in the submenu, or asks for one more of the same
@@ -214,16 +217,15 @@ class Navigator:
             if bare and place.is_refused(*typed):
                 break  # the right number stands in its complaint
             self._dialect.exits.update(way_out)
+            self._games[prefix, entry] = player.game()
             self._dialect.menus.add(place.after().prompt)
             self._dialect.part_prompts.update(dialect.part_prompts)
             self._dialect.part_replies.update(dialect.part_replies)
             return Fit.WHOLE if all(fits) else Fit.OWN
         return Fit.NONE
 
-    def _play(
-        self, dialect: Dialect, before: Sequence[Move], steps: Sequence[Step]
-    ) -> list[tuple[Exchange, Edge]]:
-        player, made = self._referee.reach(dialect, before), []
+    def _play(self, player: Player, steps: Sequence[Step]) -> list[tuple[Exchange, Edge]]:
+        made = []
         for move, edge in steps:
             made.append((exchange := player.make(move, [edge]), edge))
             self._referee.time_outs += exchange.status.timed_out

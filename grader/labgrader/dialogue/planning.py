@@ -33,6 +33,8 @@ class Planner:
         self._plan: list[tuple[State, Option]] = []
         self._last: Option | None = None
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
+        self._pairs: set[tuple[object, ...]] = set()  # of a move, and the kinds of the next
+        self._doing: Option | None = None  # the latest move that did more than show the state
         self._visited: set[State] = set()
         self._work = 0  # outcomes that were worked out for this move
         self._in_vain = 0  # plans in a row that found nothing new
@@ -51,7 +53,10 @@ class Planner:
         """
         assert self._last is not None
         situation = self._last.situation
-        self.news += self._worth(self._last) > 0
+        self.news += self._worth(self._last) > 0 or self._is_new_pair(self._last)
+        if not self._book.views.issuperset(situation.kinds):
+            self._pairs.add(self._pair(self._last))
+            self._doing = self._last
         self._played[situation] += 1 if certain else 0.25
         self._met.update(filter(None, [step.kind]))
         self._sought.update(situation.kinds)
@@ -68,6 +73,7 @@ class Planner:
         `settled`: the state has been shown since it last could change. `bad`: refusals are tried.
         """
         last = self._last if made else None
+        self._doing = self._doing if made else None
         options = [
             o
             for o in self._situations.options(state)
@@ -95,11 +101,25 @@ class Planner:
         needed = [o for o in needed if o.refused or o.thens[0].state == state or views]
         if needed and made < _LONG_GAME and (views or self.random.random() < 0.5):
             return self._take(self.random.choice(needed))
+        if not needed and not self._plan and made < _LONG_GAME:
+            if paired := [option for option in options if self._is_new_pair(option)]:
+                return self._take(self.random.choice(paired))
         return self._take(self._best(state, options, bad, finishing=made >= _LONG_GAME))
 
     def _take(self, option: Option) -> Move:
         self._last = option
         return option.move
+
+    def _pair(self, option: Option) -> tuple[object, ...]:
+        before = self._doing and self._doing.situation
+        return before and (before.kinds, before.place), option.situation.kinds
+
+    def _is_new_pair(self, option: Option) -> bool:
+        """Whether the move has not followed the latest one yet, which may have left a trace."""
+        book, kinds = self._book, option.situation.kinds
+        hidden = self._doing and not book.revealing.issuperset(self._doing.situation.kinds)
+        plain = book.views.issuperset(kinds) or not set(book.endings).isdisjoint(kinds)
+        return bool(hidden and self._situations.has_traces and not plain) and self._pair(option) not in self._pairs
 
     def _worth(self, option: Option) -> float:
         situation = option.situation
@@ -134,7 +154,7 @@ class Planner:
 
         best = max(walks, key=worth)
         self._in_vain = 0 if any(self._worth(option) for _, option in best) else self._in_vain + 1
-        self._plan = best[1:]
+        self._plan = [] if self._in_vain else best[1:]
         return best[0][1]
 
     def _walk(self, state: State, option: Option, bad: bool) -> list[tuple[State, Option]]:

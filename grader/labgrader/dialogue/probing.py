@@ -59,7 +59,9 @@ class Place:
         earlier = {self.after(*lines[:size]).prompt for size in range(len(lines))}
         if lines[1:] and seen.waiting and seen.prompt not in earlier and len(said) < 2:
             return False  # it only asks for the next part, and may check them all at the end
-        return bool(said) and any(said == self._said(*lines[:-1], each) for each in NONSENSE)
+        others = ((*lines[:-1], each) for each in NONSENSE)
+        same = (said == self._said(*o) or seen.text == self.after(*o).text for o in others)
+        return bool(said) and any(same)
 
     def is_back(self, *lines: str) -> bool:
         """Whether the lines lead back to this place's prompt."""

@@ -26,6 +26,7 @@ class Refusals:
         views = [m.text for m in moments if m.kind in book.views]
         texts = (*views, *(game.exchanges[0].text for game in games))
         self._standing = frozenset().union(*map(wordings, texts))
+        self._anyway = frozenset().union(*(wordings(game.exchanges[0].text) for game in games))
         self._good: dict[str | None, list[Moment]] = {}
         for moment in (m for m in moments if m.kind not in book.refusals | book.views):
             self._good.setdefault(self._choice(moment), []).append(moment)
@@ -42,7 +43,7 @@ class Refusals:
 
     def _bad_moments(self, game: Game, course: Course) -> Iterator[Moment]:
         for at, step in enumerate(course.steps):
-            if step.kind in self._book.refusals and not step.wrong:
+            if step.kind in self._book.refusals and not step.wrong and not step.spoilt:
                 yield Moment(game, course, at)
 
     def _sounds_good(self, moment: Moment) -> bool:
@@ -52,6 +53,20 @@ class Refusals:
         return wordings(moment.text) - self._standing <= usual
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
+        yield from self._silent(game, course)
+        yield from self.taken(game, course)
+
+    def _silent(self, game: Game, course: Course) -> Iterator[Fault]:
+        """Refusals that need a message, and get only what it prints anyway."""
+        for moment in self._bad_moments(game, course):
+            exchange, earlier = moment.step.exchange, game.exchanges[moment.at - 1]
+            usual = self._anyway.union([earlier.prompt], exchange.asked)
+            if moment.kind in self._book.rules.must_say and wordings(moment.text) <= usual:
+                summary = f"{moment.occasion}, where the rules say `{moment.kind}`, it did not say so."
+                yield Fault(moment.kind, moment, summary, f"does not say `{moment.kind}`", moment.at)
+
+    def taken(self, game: Game, course: Course) -> Iterator[Fault]:
+        """Bad moves that get the reply of a good one."""
         for moment in filter(self._sounds_good, self._bad_moments(game, course)):
             said = wordings(moment.text) - self._standing
             good = self._good[self._choice(moment)]
@@ -73,6 +88,8 @@ class Refusals:
                 )
                 cause = f"takes a move that should be `{moment.kind}`"
                 yield Fault(moment.kind, moment, summary, cause, moment.at, firm, like)
+                if not self._book.is_one_value:
+                    return  # it may have made the move, so its state is not known
 
 
 def _usual_in(moments: Sequence[Moment]) -> frozenset[str]:

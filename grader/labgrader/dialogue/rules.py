@@ -68,6 +68,8 @@ class Held(Spec):
     """The kinds of outcome and the values that this check holds. A bare list is short for it."""
     varies: str | None = None
     """A value that the program draws at random, or `start` for the state that it starts in."""
+    draws: str | None = None
+    """As `varies`, but the value must be drawn anew each time, and from its whole range."""
 
 
 class Rules:
@@ -81,6 +83,7 @@ class Rules:
     questions: ClassVar[Mapping[str, object]] = {}  # asked before the first move, with the answers
     words: ClassVar[Mapping[str, str]] = {}  # that suggest a kind, choice or question, as `a|b|c`
     optional: ClassVar[Collection[str]] = ()  # values that need not be shown, but must be right
+    must_say: ClassVar[Collection[str]] = ()  # refusals that need a message, in any words
     games: ClassVar[int] = 60  # the most that are played to reach every outcome
 
     as_judge: ClassVar[Judge]

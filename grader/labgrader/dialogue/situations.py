@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import bisect
 import contextlib
 import functools
@@ -9,7 +10,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from labgrader.dialogue.guard import RulesError
+from labgrader.dialogue.guard import RulesError, file_of
 from labgrader.dialogue.rulebook import Move, Rulebook, State
 from labgrader.dialogue.rules import Then
 
@@ -41,6 +42,10 @@ class Situations:
         self._book = book
         first = [book.samples[name] for name in sorted(book.carried)[:1]]
         self._samples = sorted(v for values in first for v in values if isinstance(v, float))
+        self._limits = _limits_of(book)
+        # Whether a move can change something that only a later move brings to light.
+        showing = set().union(*book.kinds_showing.values())
+        self.has_traces = bool(book.heads) and book.is_sure and not showing <= book.revealing
         self.options = functools.lru_cache(_MOST_REMEMBERED)(self._options)
         self.groups = functools.lru_cache(_MOST_REMEMBERED)(self._groups)
 
@@ -50,6 +55,8 @@ class Situations:
     def _options(self, state: State) -> list[Option]:
         book = self._book
         moves, options = book.moves(state), []
+        views = (t for m in moves if self._limits for t in book.step(state, m) if t.kind in book.views)
+        viewed = {value for then in views for value in then.values.values()}
         for place, move in enumerate(moves):
             thens = book.step(state, move)
             kinds = tuple(sorted({then.kind for then in thens}))
@@ -57,6 +64,7 @@ class Situations:
             few = len(moves) <= _MOVES_TOLD_APART or refused
             sure = len(thens) == 1 and move not in book.steady_moves
             border = sure and self._is_border(state, move, thens[0].kind)
+            border |= not refused and self._is_at_limit(thens, viewed)
             level = self._level(state) if refused else 0
             situation = Situation(
                 kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level
@@ -74,6 +82,11 @@ class Situations:
                     return True
         return False
 
+    def _is_at_limit(self, thens: Sequence[Then], viewed: set[object]) -> bool:
+        """Whether a value just equals a number that the rules compare with, at an ending."""
+        ending = (then for then in thens if then.over)
+        return any(not self._limits.isdisjoint({*viewed, *t.values.values()}) for t in ending)
+
     def _level(self, state: State) -> int:
         for name in sorted(self._book.carried)[:1]:
             value = self._book.value_in(state, name)
@@ -84,6 +97,16 @@ class Situations:
 @functools.lru_cache(maxsize=8)
 def situations_of(book: Rulebook) -> Situations:
     return Situations(book)
+
+
+def _limits_of(book: Rulebook) -> set[float]:
+    """The numbers above 3 that the rules' file has beside `<`, `>` and the like."""
+    tree, names = ast.parse(file_of(book.rules).read_bytes()), book.rules.step.__globals__
+    compared = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+    sides = [side for node in compared for side in (node.left, *node.comparators)]
+    values = [side.value for side in sides if isinstance(side, ast.Constant)]
+    values += [names.get(side.id) for side in sides if isinstance(side, ast.Name)]
+    return {value for value in values if isinstance(value, int | float) and value > 3}
 
 
 def by_kinds(options: Sequence[Option]) -> list[list[Option]]:

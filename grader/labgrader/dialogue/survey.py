@@ -44,7 +44,7 @@ class Account:
     ) -> None:
         self._book, self.courses, self.layout = courses[0].book, courses, courses[0].layout
         refusals, pairs = Refusals(self._book, games, courses), list(zip(games, courses, strict=True))
-        known = {fault.part for pair in pairs for fault in refusals.faults(*pair) if fault.firm}
+        known = {fault.part for pair in pairs for fault in refusals.taken(*pair) if fault.firm}
         blame = Blame(games, courses, held, known, cured)
         blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
         self._taken = self._book.refusals.intersection([*known, *blamed])
@@ -181,16 +181,16 @@ def _play(referee: Referee, attempt: Attempt) -> tuple[Layout, list[Game]]:
     layout, courses, games = attempt.layout, attempt.courses, list(attempt.games)
     cues, stale = None, 0
     fewest = min(_FEWEST_GAMES, 4 * max(len(book.endings), 1))
-    while len(games) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
-        if stale >= _GAMES_WITHOUT_NEWS * (1 + 2 * planner.hopes) and len(games) >= fewest:
+    while (played := len(games) - attempt.proofs) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
+        if stale >= _GAMES_WITHOUT_NEWS * (1 + 2 * planner.hopes) and played >= fewest:
             break
-        if len(games) in (len(attempt.games), *_LOCATED_AFTER):
+        if len(games) == len(attempt.games) or played in _LOCATED_AFTER:
             if len(games) > len(attempt.games):
                 layout, courses = locate(book, games, None if has_flaws(courses) else layout)
             layout = with_hindsight(games, courses)[0].layout
             cues = Meaning(book, games, courses).cues() if book.hints else None
         # A long game holds as many good moves as several short ones.
-        bad = len(games) >= _GOOD_GAMES or sum(len(game.moves) for game in games) > 60
+        bad = played >= _GOOD_GAMES or sum(len(game.moves) for game in games) > 60
         news, draw = planner.news, len(games) + 1
         games.append(referee.play(attempt.dialect, layout, planner, draw, bad=bad, cues=cues))
         stale = stale + 1 if bad and planner.news == news else 0

@@ -28,7 +28,7 @@ class Symptom:
 
 
 def symptoms_in(game: Game, course: Course) -> Iterator[Symptom]:
-    book, spoilt = course.book, False
+    book, misshown = course.book, set[str]()
     doing: list[Moment] = []
     seen: dict[str, int] = {}  # by aspect, how many of `doing` had been made
     revealed = 0
@@ -41,10 +41,11 @@ def symptoms_in(game: Game, course: Course) -> Iterator[Symptom]:
         for aspect in (*read, *missing, *_stops(step, book.carried)):
             wrong = aspect in step.wrong or aspect in missing
             near = _by_kind(doing[max(seen.get(aspect, 0), revealed) :])
+            spoilt = step.spoilt or aspect in misshown
             yield Symptom(moment, aspect, wrong, aspect in missing, spoilt, doing[-1], near, far)
         seen.update(dict.fromkeys([*read, *(STOPPING if read else ())], len(doing)))
-        spoilt |= bool(step.wrong) and not book.is_one_value
-        if moment.kind in book.revealing and step.readings.keys() >= set(step.edges[0].then.values):
+        misshown = misshown.union(step.wrong) - book.carried - book.drawn
+        if course.reveals(step) and step.readings:
             revealed = len(doing)
 
 

@@ -15,6 +15,7 @@ from labgrader.numerals import numbers_in
 
 # By a slot's form: how little it is likely to mix up two things.
 _TRUST = {"sentence": 1, "grid": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
+_SMALL = 20  # such a number may stand in a reply by chance
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Tally:
     echoes: int = 0
     possible: int = 0  # it shows something that the value can be at some time
     values: set[Any] = field(default_factory=set)
+    offsets: dict[float, set[float]] = field(default_factory=dict)  # what was due, by how far off
     mends: set[int] = field(default_factory=set)  # steps where it agrees, and nothing read does
 
     @property
@@ -67,6 +69,8 @@ def tallies_of(layout: Layout, name: str, steps: Sequence[Transition]) -> dict[S
                 continue
             tally = tallies.get(slot) or tallies.setdefault(slot, Tally(name in layout.drawn))
             tally.values.add(shown.value)
+            if len(due) == 1 and isinstance(value := next(iter(due)), float):
+                tally.offsets.setdefault(shown.value - value, set()).add(value)
             tally.possible += shown.value in possible
             tally.echoes += shown.value in typed
             if shown.value in due or (len(due) == 1 and same(shown.value, next(iter(due)))):
@@ -109,6 +113,13 @@ def is_plausible(slot: Slot, tally: Tally) -> bool:
         return True
     least = 2 if slot.place[0] in ".,:;!?'()-" or len(slot.place[0]) > 1 else 1
     return len(tally.values) > least and max(tally.values) > least
+
+
+def tracks(tally: Tally) -> bool:
+    """Whether a slot is always off by one, or is stuck at a large value that was right at first."""
+    if len(tally.values) == 1:
+        return bool(tally.certain) and len(tally.offsets) > 2 and abs(min(tally.values)) > _SMALL
+    return set(tally.offsets) in ({1}, {-1}) and len(tally.values) > 1 and not tally.echoes == tally.seen
 
 
 def _overlap(one: Slot, other: Slot) -> bool:

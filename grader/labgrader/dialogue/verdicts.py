@@ -51,11 +51,12 @@ class _Holders:
 def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
     """Return if the program keeps the parts that are held; else raise a finding."""
     book, holders = rulebook_of(cast(Hashable, rules)), _Holders.of(trial, rules)
-    _require_known(book, [*held.parts, *filter(None, [held.varies])])
+    drawn = held.draws or held.varies
+    _require_known(book, [*held.parts, *filter(None, [drawn]), *rules.must_say])
     referee = Referee(trial, book)
     key = (book, tuple(trial.files.items()), trial.scenario.args, lines_so_far(trial))
     found = trial.shared(key, lambda: survey(referee, holders.names))
-    if held.parts or not held.varies:
+    if held.parts or not drawn:
         parts = held.parts or [*book.kinds, *book.samples]
         for kind in (part for part in parts if part not in book.samples):
             if said := found.last.meaning.wordings_of(kind):
@@ -72,10 +73,10 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         if book.hints.intersection(parts):
             _require_a_secret(book, found)
         _require_seen(trial, book, found, parts, holders)
-    if held.varies == START:
+    if drawn == START:
         require_random_start(referee, found)
-    elif held.varies:
-        require_chance(referee, found, held.varies)
+    elif drawn:
+        require_chance(referee, found, drawn, whole=bool(held.draws))
 
 
 def _require_known(book: Rulebook, parts: Sequence[str]) -> None:
