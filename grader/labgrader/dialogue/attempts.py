@@ -46,7 +46,8 @@ class Attempt:
         """
         later = [e for game in self.games for e in game.exchanges[1:] if e.status.waiting]
         first = {game.exchanges[0].prompt for game in self.games}
-        if 2 * sum(exchange.prompt in first for exchange in later) >= len(later):
+        phases = 1 + len(self.dialect.offers)
+        if (1 + phases) * sum(exchange.prompt in first for exchange in later) >= len(later):
             return True
         replies = {wordings(e.text) for game in self.games for e in game.exchanges[1:2]}
         again = {wordings(e.text) for game in self.games for e in game.exchanges[2:]}
@@ -86,7 +87,9 @@ class Attempt:
         moments = (Moment(g, c, at) for g, c in pairs for at in range(1, len(c.steps)))
         if any(missing_in(each) and not each.step.edges[0].then.over for each in moments):
             return False
-        return self.understood and (self.recurs or self.reads_values)
+        due = self.book.samples.keys() - self.layout.optional
+        going_on = any(self.book.kinds_showing[name] - set(self.book.endings) for name in due)
+        return self.reads_values or (self.understood and self.recurs and not going_on)
 
     @cached_property
     def _is_proved(self) -> bool:
@@ -139,17 +142,30 @@ class Attempt:
 
 
 def attempt_with(referee: Referee, dialect: Dialect, proofs: Sequence[Game] = ()) -> Attempt:
-    book, games = referee.book, list[Game]()
+    """A dozen moves; and more, if those leave it open whether the dialect or the program errs."""
+    book = referee.book
     planner, layout = Planner(book), Layout.empty(book)
-    while len(games) < _MOST_GAMES and sum(len(game.moves) for game in games) < _MOVES_NEEDED:
-        games.append(referee.play(dialect, layout, planner, len(games) + 1, longest=_LONGEST))
-        if games[-1].exchanges[-1].status.timed_out or dialect.guess_taken is False:
-            break
+    games = _play(referee, dialect, layout, planner, [])
     if book.rules.menu and not dialect.entries:
         # With the wrong keys games end wrongly, and then there is no use in looking for values.
         layout = with_prompts(layout, games)
         courses = [follow(book, layout, game) for game in games]
         if 2 * sum(bool(course.steps[-1].wrong) for course in courses) >= len(courses):
             return Attempt(book, dialect, games, layout, courses)
-    games = [*proofs, *games]
-    return Attempt(book, dialect, games, *locate(book, games), len(proofs))
+    attempt = Attempt(book, dialect, [*proofs, *games], *locate(book, [*proofs, *games]), len(proofs))
+    if attempt.understood and not attempt.flawless and len(book.samples) > 1 and not dialect.entries:
+        games = _play(referee, dialect, layout, planner, games)
+        return Attempt(book, dialect, games, *locate(book, games))
+    return attempt
+
+
+def _play(
+    referee: Referee, dialect: Dialect, layout: Layout, planner: Planner, earlier: list[Game]
+) -> list[Game]:
+    games = list[Game]()
+    while len(games) < _MOST_GAMES and sum(len(game.moves) for game in games) < _MOVES_NEEDED:
+        draw = len(earlier) + len(games) + 1
+        games.append(referee.play(dialect, layout, planner, draw, longest=_LONGEST))
+        if games[-1].exchanges[-1].status.timed_out or dialect.guess_taken is False:
+            break
+    return earlier + games

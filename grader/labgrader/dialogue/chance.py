@@ -74,15 +74,16 @@ def _require_range(
     never = [v for v, chance in _never_drawn(courses, name, rarity).items() if chance < luck]
     likely = [v for v, chance in _never_drawn(courses, name, 1).items() if chance < _BAD_LUCK]
     evidence = longest[0].evidence
+    sure = whole and survey.trusted and not any(fault.aspect == name for fault in survey.faults)
     if _is_drawn_once(courses, name):
         summary = f"`{name}` differs between games, but never within one. Is it drawn each time?"
         cause = f"`{name}` is the same throughout a game"
-        raise (Fail if whole else Review)(summary, cause=cause, evidence=evidence)
+        raise (Fail if sure else Review)(summary, cause=cause, evidence=evidence)
     if likely:
         draws = sum(1 for course in courses for _ in _values(course, name))
         summary = f"In {draws} draws, `{name}` was never {either(never or likely)}. Is its range right?"
         cause = f"`{name}` is drawn from a part of its range"
-        raise (Fail if whole and never else Review)(summary, cause=cause, evidence=evidence)
+        raise (Fail if sure and never else Review)(summary, cause=cause, evidence=evidence)
 
 
 def require_random_start(referee: Referee, survey: Survey) -> None:

@@ -23,6 +23,7 @@ from labgrader.dialogue.symptoms import Symptom
 _NEW_CHECK = 5.0
 _SAME_CHECK = 0.3
 _CLEAN_PLACE = 0.7  # for a place that a suspect covers, and where nothing is wrong
+_OUT_OF_THE_QUESTION = 1e9
 _CURED = 4.0  # less, if the fault went away when those moves were left out
 
 
@@ -31,6 +32,9 @@ class Reach(Enum):
     DIRECT = 0.1
     NEAR = 3.0
     FAR = 6.0
+
+
+_LATER = (Reach.NEAR, Reach.FAR)
 
 
 class Suspect(NamedTuple):
@@ -80,7 +84,7 @@ class Diagnosis:
             return None
         own = list(self._suspects(symptom))
         suspect = next((each for each in self.suspects if each in own), own[0])
-        later = suspect.reach in (Reach.NEAR, Reach.FAR)
+        later = suspect.reach in _LATER
         return suspect.part, symptom.far[suspect.part] if later else symptom.cause
 
     def _counts(self, symptom: Symptom) -> bool:
@@ -110,10 +114,14 @@ class Diagnosis:
             if kind in self._held and not own:
                 yield Suspect(kind, Reach.DIRECT)
         plain = aspect in STOPPING or aspect in book.drawn or (own and not _is_over(symptom))
-        others = self._causes if plain else self._held
-        for reach, earlier in ((Reach.NEAR, symptom.near), (Reach.FAR, symptom.far)):
-            kinds = (k for k in earlier if k in book.refusals or k in others)
-            yield from (Suspect(each, reach) for each in kinds)
+        # A good move is suspected of a later fault if it is wrong at other times too, or if it
+        # changes something that it does not show. Else it may only have set the scene.
+        near = self._causes.union(() if plain else book.quiet.intersection(self._held))
+        for kind in symptom.far:
+            if kind in symptom.near and (kind in near or kind in book.refusals):
+                yield Suspect(kind, Reach.NEAR)
+            if kind in (self._causes if plain else self._held) or kind in book.refusals:
+                yield Suspect(kind, Reach.FAR)
 
     def _is_own(self, symptom: Symptom) -> bool:
         """Whether a value can only be wrong in itself, and not through what its move did."""
@@ -151,6 +159,9 @@ class Diagnosis:
         part, held = suspect.part, self._held
         at_fault = {held.get(each, each) for each in (*self._known, *(s.part for s in chosen))}
         again = held.get(part, part) in at_fault
+        quiet = suspect.reach is Reach.NEAR and part in self._book.quiet
+        if suspect.reach in _LATER and not (again or quiet or part in self._book.refusals):
+            return _OUT_OF_THE_QUESTION
         eased = 0.2 if again else 0.3 if part in self._book.refusals else 1
         cost = (_SAME_CHECK if again else _NEW_CHECK) + suspect.reach.value * eased
         cost -= _CURED * (part in self._cured)

@@ -226,7 +226,10 @@ class Course:
         if drawn := [name for name in wrong if name in self.book.drawn]:
             # The rest follows from it, as a board does from the square that was taken.
             wrong = [min(drawn, key=lambda name: not isinstance(read[name].value, float))]
-        self.score += math.log(len(best) / len(allowed)) - _FAULT_COST * bool(wrong)
+        # What follows a fault or a bad move says little about how the replies are to be read.
+        doubtful = any(step.spoilt or step.kind in self.book.refusals for step in self.steps[-2:])
+        self.score += math.log(len(best) / len(allowed))
+        self.score -= _FAULT_COST * bool(wrong) * (0.1 if doubtful else 1)
         self.score += sum(read[name].surprise for name in shown if name not in wrong)
         self.score += _ENDING_GAIN * (progress is Progress.OVER and not wrong)
         confirms = bool(carried.intersection(shown) if carried else shown)

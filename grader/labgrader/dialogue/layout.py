@@ -57,23 +57,11 @@ def is_named(words: str, slot: Slot) -> bool:
     pieces = slot.place[0].split("#")
     at = slot.place[1]
     near = "".join(pieces[at : at + 1]).split()[-3:] + "".join(pieces[at + 1 : at + 2]).split()[:2]
-    return bool(mentions(" ".join(near), _worded(words)))
+    return bool(mentions(" ".join(near), worded(words)))
 
 
-def is_crossed(one: tuple[str, Slot], other: tuple[str, Slot]) -> bool:
-    """Whether each of two slots, given with a value's words, has the other's words beside it."""
-    (words, slot), (theirs, their_slot) = one, other
-    if not (is_named(theirs, slot) and is_named(words, their_slot)):
-        return False
-    if slot.place[0] != their_slot.place[0]:
-        return not is_named(words, slot) and not is_named(theirs, their_slot)
-    found = [mentions(slot.place[0], _worded(each)) for each in (words, theirs)]
-    if any(len(each) != 1 for each in found):
-        return False
-    return (found[0][0].start() < found[1][0].start()) != (slot.place[1:3] < their_slot.place[1:3])
-
-
-def _worded(words: str) -> str:
+def worded(words: str) -> str:
+    """The words as a wording has them."""
     return "|".join(map(wording, words.split("|")))
 
 
@@ -115,6 +103,15 @@ class Layout:
 
     def with_slots(self, name: str, slots: Mapping[Slot, float]) -> Layout:
         return replace(self, slots={**self.slots, name: {**self.slots.get(name, {}), **slots}})
+
+    def main_slot(self, name: str) -> Slot:
+        return next(iter(self.slots[name]))
+
+    def swapped(self, one: str, other: str) -> Layout:
+        """With only the main slots, and those of two values exchanged."""
+        slots = {**self.slots, one: self.slots[other], other: self.slots[one]}
+        mains = {name: dict([next(iter(own.items()))]) for name, own in slots.items()}
+        return replace(self, slots=mains, others={}, preferred={})
 
     def all_slots(self, name: str, text: str) -> Mapping[Slot, Shown]:
         """All in a reply that could be the value."""

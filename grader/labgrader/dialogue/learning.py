@@ -198,6 +198,8 @@ def _with_asides(
 def _extra_question(attempt: Attempt) -> str | None:
     """A prompt that follows most first moves, where the rules' own prompt was to be expected."""
     first = {game.exchanges[0].prompt for game in attempt.games}
+    if attempt.reads_values:
+        first.update(prompt_of(offer.texts[0]) for offer in attempt.dialect.offers.values())
     later = [e for game in attempt.games for e in game.exchanges[1:] if e.status.waiting]
     counts = Counter(e.prompt for e in later if e.prompt not in first and not e.at_menu)
     for prompt, count in counts.most_common(1):

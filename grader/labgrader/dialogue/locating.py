@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from labgrader.dialogue.following import Course, Transition, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.layout import Layout, is_crossed, is_named
+from labgrader.dialogue.labels import crossed_in, pairs_in
+from labgrader.dialogue.layout import Layout, is_named
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.tallies import (
@@ -39,9 +40,9 @@ def locate(
     """
     blank = with_prompts(Layout.empty(book), games)
     layout, courses = _fit(book, games, _with_main_slots(blank, known or blank), effort)
-    for one, other in itertools.combinations(list(layout.slots), 2):
-        if has_flaws(courses) and _are_alike(book, layout, one, other):
-            tried = _fit(book, games, _swapped(blank, layout, one, other), effort)
+    for pair in list(pairs_in(book, layout)):
+        if has_flaws(courses) and _are_alike(book, layout, pair):
+            tried = _fit(book, games, layout.swapped(*pair), effort)
             layout, courses = max((layout, courses), tried, key=lambda each: merit(each[1]))
     for _ in range(_MOST_DOUBTS):
         if last := ending_prompts(layout, courses):
@@ -58,11 +59,19 @@ def locate(
                 layout, slots={n: s for n, s in layout.slots.items() if n != weakest[0]}
             )
             courses = [follow(book, layout, game) for game in games]
-    for one, other in itertools.combinations(list(layout.slots), 2):
-        if _are_crossed(book, layout, one, other):  # a reader goes by the labels, and so must we
-            layout = _swapped(replace(blank, labels=layout.labels), layout, one, other)
-            courses = [follow(book, layout, game) for game in games]
+    if any(step.wrong for course in courses for step in course.steps):
+        return by_labels(book, games, layout) or (layout, courses)  # behaviour does not tell
     return layout, courses
+
+
+def by_labels(
+    book: Rulebook, games: Sequence[Game], layout: Layout
+) -> tuple[Layout, list[Course]] | None:
+    """As `locate`, with two values where their labels are, if they were found crossed."""
+    for pair in crossed_in(book, layout):
+        layout = layout.swapped(*pair)
+        return layout, [follow(book, layout, game) for game in games]
+    return None
 
 
 def _unread(courses: Sequence[Course]) -> int:
@@ -80,28 +89,10 @@ def merit(courses: Sequence[Course]) -> float:
     return sum(course.score for course in courses) - _unread(courses)
 
 
-def _are_alike(book: Rulebook, layout: Layout, one: str, other: str) -> bool:
-    """Whether only behaviour has told the main slots of two values apart."""
-    if not _go_together(book, layout, one, other):
-        return False
-    ranges = set(book.samples[one]), set(book.samples[other])
-    named = (is_named(book.words_for(n), next(iter(layout.slots[n]))) for n in (one, other))
-    return 2 * len(ranges[0] & ranges[1]) > len(ranges[0] | ranges[1]) and not any(named)
-
-
-def _are_crossed(book: Rulebook, layout: Layout, one: str, other: str) -> bool:
-    mains = ((book.words_for(name), next(iter(layout.slots[name]))) for name in (one, other))
-    return _go_together(book, layout, one, other) and is_crossed(*mains)
-
-
-def _go_together(book: Rulebook, layout: Layout, one: str, other: str) -> bool:
-    return layout.slots.keys() >= {one, other} and book.kinds_showing[one] == book.kinds_showing[other]
-
-
-def _swapped(blank: Layout, layout: Layout, one: str, other: str) -> Layout:
-    """With the main slots of two values exchanged."""
-    slots = {**layout.slots, one: layout.slots[other], other: layout.slots[one]}
-    return replace(blank, slots={name: dict(list(own.items())[:1]) for name, own in slots.items()})
+def _are_alike(book: Rulebook, layout: Layout, pair: tuple[str, str]) -> bool:
+    """Whether two values have much the same range, so that their slots may have been mixed up."""
+    ours, theirs = (set(book.samples[name]) for name in pair)
+    return layout.slots.keys() >= set(pair) and 2 * len(ours & theirs) > len(ours | theirs)
 
 
 def _with_main_slots(layout: Layout, known: Layout) -> Layout:

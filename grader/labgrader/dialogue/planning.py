@@ -34,6 +34,7 @@ class Planner:
         self._last: Option | None = None
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
         self._pairs: set[tuple[object, ...]] = set()  # of a move, and the kinds of the next
+        self._led = Counter[object]()  # how often a move has been the first of a pair
         self._doing: Option | None = None  # the latest move that did more than show the state
         self._visited: set[State] = set()
         self._work = 0  # outcomes that were worked out for this move
@@ -53,9 +54,11 @@ class Planner:
         """
         assert self._last is not None
         situation = self._last.situation
-        self.news += self._worth(self._last) > 0 or self._is_new_pair(self._last)
+        self.news += self._worth(self._last) > 0
         if not self._book.views.issuperset(situation.kinds):
-            self._pairs.add(self._pair(self._last))
+            self.news += self._is_new_pair(self._last) and not step.edges[0].then.over
+            self._pairs.add((_lead(self._doing), situation.kinds))
+            self._led[_lead(self._doing)] += 1
             self._doing = self._last
         self._played[situation] += 1 if certain else 0.25
         self._met.update(filter(None, [step.kind]))
@@ -101,8 +104,8 @@ class Planner:
         needed = [o for o in needed if o.refused or o.thens[0].state == state or views]
         if needed and made < _LONG_GAME and (views or self.random.random() < 0.5):
             return self._take(self.random.choice(needed))
-        if not needed and not self._plan and made < _LONG_GAME:
-            if paired := [option for option in options if self._is_new_pair(option)]:
+        if self._situations.has_traces and not needed and not self._plan and made < _LONG_GAME:
+            if paired := self._paired(options):
                 return self._take(self.random.choice(paired))
         return self._take(self._best(state, options, bad, finishing=made >= _LONG_GAME))
 
@@ -110,16 +113,17 @@ class Planner:
         self._last = option
         return option.move
 
-    def _pair(self, option: Option) -> tuple[object, ...]:
-        before = self._doing and self._doing.situation
-        return before and (before.kinds, before.place), option.situation.kinds
+    def _paired(self, options: list[Option]) -> list[Option]:
+        """The moves that have not followed the latest one yet; else those that few have followed."""
+        book = self._book
+        plain = book.views.union(book.endings)
+        options = [option for option in options if plain.isdisjoint(option.situation.kinds)]
+        new = [option for option in options if self._is_new_pair(option)]
+        return new or [o for o in options if self._led[_lead(o)] < len(book.kinds) and not o.refused]
 
     def _is_new_pair(self, option: Option) -> bool:
-        """Whether the move has not followed the latest one yet, which may have left a trace."""
-        book, kinds = self._book, option.situation.kinds
-        hidden = self._doing and not book.revealing.issuperset(self._doing.situation.kinds)
-        plain = book.views.issuperset(kinds) or not set(book.endings).isdisjoint(kinds)
-        return bool(hidden and self._situations.has_traces and not plain) and self._pair(option) not in self._pairs
+        traced = self._doing is not None and self._situations.has_traces
+        return traced and (_lead(self._doing), option.situation.kinds) not in self._pairs
 
     def _worth(self, option: Option) -> float:
         situation = option.situation
@@ -177,3 +181,7 @@ class Planner:
             option = next((o for o in needed if all(o is not had for _, had in walk)), option)
             walk.append((then.state, option))
         return walk
+
+
+def _lead(option: Option | None) -> object:
+    return option and (option.situation.kinds, option.situation.place)

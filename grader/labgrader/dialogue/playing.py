@@ -19,6 +19,7 @@ from labgrader.terminal import Session
 from labgrader.trials.trial import Trial
 
 _OUTPUT = 200_000  # bytes in one turn
+_AFTER_A_FAULT = 12  # moves, when its state is in doubt
 _LONGEST_GAME = 45  # moves, besides one for each secret that only hints tell of
 
 
@@ -103,7 +104,10 @@ class Referee:
                 break
             certain = len(course.states) == 1 or self.book.has_secret
             self._make(player, course, move)
-            planner.record(course.steps[-1], certain, lost=not course.states)
+            step = course.steps[-1]
+            planner.record(step, certain and not step.spoilt, lost=not course.states)
+            if sum(each.spoilt for each in course.steps) > _AFTER_A_FAULT:
+                break
             likely = _hinted(course, likely, cues) if cues else course.states
         return player.game()
 

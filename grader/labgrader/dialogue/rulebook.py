@@ -83,6 +83,13 @@ class Rulebook:
             )
             for name in self.carried
         }
+        # These change a part of the state that they do not show.
+        self.quiet = {
+            then.kind
+            for state, _, thens in steps
+            for then in thens
+            if then.kind not in self.revealing and self._with_shown(state, then) != then.state
+        }
         self.drawn = {  # values that the program chooses
             name
             for _, _, thens in steps
@@ -187,6 +194,11 @@ class Rulebook:
             return dataclasses.replace(state, **{place: shown})
         items = (*state[:place], shown, *state[place + 1 :])
         return state._make(items) if hasattr(state, "_make") else items
+
+    def _with_shown(self, state: State, then: Then) -> State:
+        for name in self.carried.intersection(then.values):
+            state = state if state is None else self.with_value(state, name, then.values[name])
+        return state
 
     def _checked(self, then: object, method: str) -> Then:
         if not isinstance(then, Then):

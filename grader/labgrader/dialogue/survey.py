@@ -14,9 +14,10 @@ from labgrader.dialogue.faults import Fault
 from labgrader.dialogue.following import ENDS, GOES_ON, Course, Transition, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.hindsight import is_shown_early, with_hindsight
+from labgrader.dialogue.labels import Labels
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn
-from labgrader.dialogue.locating import has_flaws, locate, merit
+from labgrader.dialogue.locating import by_labels, has_flaws, locate, merit
 from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
@@ -51,12 +52,12 @@ class Account:
         for course in courses:
             course.taken = self._taken
         self.meaning = Meaning(self._book, games, courses)
-        self._finders = (refusals, blame, self.meaning)
+        self._finders = (refusals, blame, self.meaning, Labels())
         self.faults = [fault for game, course in pairs for fault in self._found(game, course)]
 
     @property
     def wrong_values(self) -> frozenset[str]:
-        return frozenset(f.part for f in self.faults if f.firm and f.part in self._book.samples)
+        return frozenset(f.part for f in self.faults if f.firm and f.part == f.aspect)
 
     def _found(self, game: Game, course: Course) -> Iterator[Fault]:
         return (fault for finder in self._finders for fault in finder.faults(game, course))
@@ -157,6 +158,9 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
         afresh = locate(book, games, effort=80)  # the first few games may have misled
         layout, courses = max((layout, courses), afresh, key=lambda each: merit(each[1]))
     account = Account(held, games, with_hindsight(games, courses))
+    misnamed = (f for f in account.faults if f.firm and not f.aspect and f.part in book.kinds)
+    if any(misnamed) and (labelled := by_labels(book, games, layout)):
+        account = Account(held, games, labelled[1])  # its words agree with its labels
     cured: set[str] = set()
     for _ in range(_COMPARISONS):
         if not (compared := _without_refusals(referee, attempt.dialect, account, cured)):
