@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,6 +47,8 @@ class Attempt:
         """
         later = [e for game in self.games for e in game.exchanges[1:] if e.status.waiting]
         first = {game.exchanges[0].prompt for game in self.games}
+        if any(map(_begins_at_a_gate, self.games)):
+            return False
         phases = 1 + len(self.dialect.offers)
         if (1 + phases) * sum(exchange.prompt in first for exchange in later) >= len(later):
             return True
@@ -73,7 +76,9 @@ class Attempt:
         """Whether there is any sign that the moves were taken for moves."""
         lasts = (course.steps[-1] for course in self.courses if not course.steps[-1].wrong)
         ends = any(last.exchange.leaves or last.exchange.status.exited for last in lasts)
-        return self.proofs > 1 or self.reads_values or ends or (self.recurs and len(self._replies) > 1)
+        return (
+            self.proofs > 1 or self.reads_values or ends or (self.recurs and len(self._replies) > 1)
+        )
 
     @cached_property
     def flawless(self) -> bool:
@@ -99,10 +104,17 @@ class Attempt:
             return False
         if dialect.entries:
             return self.proofs > 1
-        due = [[s for s in course.steps[1:] if s.edges[0].then.values or s.wrong] for course in self.courses]
+        due = [
+            [s for s in course.steps[1:] if s.edges[0].then.values or s.wrong]
+            for course in self.courses
+        ]
         right = [[bool(s.readings) and not s.wrong for s in steps] for steps in due if steps]
         every = [each for game in right for each in game]
-        return self.reads_values and any(game[0] for game in right) and 3 * sum(every) >= max(2 * len(every), 15)
+        return (
+            self.reads_values
+            and any(game[0] for game in right)
+            and 3 * sum(every) >= max(2 * len(every), 15)
+        )
 
     @cached_property
     def fluent(self) -> bool:
@@ -141,6 +153,14 @@ class Attempt:
         )
 
 
+def _begins_at_a_gate(game: Game) -> bool:
+    """Whether the first prompt is repeated until some move suits it, and then never comes again."""
+    asked = [exchange.prompt for exchange in game.exchanges if exchange.status.waiting]
+    rest = list(itertools.dropwhile(asked[0].__eq__, asked))
+    bare = wordings(game.exchanges[0].text) >= wordings(game.exchanges[min(1, len(asked) - 1)].text)
+    return bare and 3 < len(rest) < len(asked) - 1 and asked[0] not in rest
+
+
 def attempt_with(referee: Referee, dialect: Dialect, proofs: Sequence[Game] = ()) -> Attempt:
     """A dozen moves; and more, if those leave it open whether the dialect or the program errs."""
     book = referee.book
@@ -152,8 +172,15 @@ def attempt_with(referee: Referee, dialect: Dialect, proofs: Sequence[Game] = ()
         courses = [follow(book, layout, game) for game in games]
         if 2 * sum(bool(course.steps[-1].wrong) for course in courses) >= len(courses):
             return Attempt(book, dialect, games, layout, courses)
-    attempt = Attempt(book, dialect, [*proofs, *games], *locate(book, [*proofs, *games]), len(proofs))
-    if attempt.understood and not attempt.flawless and len(book.samples) > 1 and not dialect.entries:
+    attempt = Attempt(
+        book, dialect, [*proofs, *games], *locate(book, [*proofs, *games]), len(proofs)
+    )
+    if (
+        attempt.understood
+        and not attempt.flawless
+        and len(book.samples) > 1
+        and not dialect.entries
+    ):
         games = _play(referee, dialect, layout, planner, games)
         return Attempt(book, dialect, games, *locate(book, games))
     return attempt

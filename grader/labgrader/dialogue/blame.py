@@ -46,11 +46,17 @@ class Blame:
         book, seen, aspect = self._book, symptom.moment, symptom.aspect
         if aspect == GOES_ON and seen.at > 2 and book.hints:
             return _never_ends([Moment(seen.game, seen.course, at) for at in range(seen.at + 1)])
-        what, short, firm = self._gaps.describe(aspect, seen) if symptom.missing else (*_describe(seen, aspect), True)
+        what, short, firm = (
+            self._gaps.describe(aspect, seen)
+            if symptom.missing
+            else (*_describe(seen, aspect), True)
+        )
         summary, marked = f"{seen.occasion}, {what}", seen
         refused = part in book.refusals and part == cause.kind
         if refused:
-            summary = f"By the rules, `{cause.name}` is `{part}` here, and changes nothing. {summary}"
+            summary = (
+                f"By the rules, `{cause.name}` is `{part}` here, and changes nothing. {summary}"
+            )
             stops = aspect in (BREAKS, ENDS) and cause == seen
             short = f"{short}, where" if stops else "takes"
             short += f" a move {'that ' * (not stops)}should be `{part}`"

@@ -81,7 +81,9 @@ def _require_range(
         raise (Fail if sure else Review)(summary, cause=cause, evidence=evidence)
     if likely:
         draws = sum(1 for course in courses for _ in _values(course, name))
-        summary = f"In {draws} draws, `{name}` was never {either(never or likely)}. Is its range right?"
+        summary = (
+            f"In {draws} draws, `{name}` was never {either(never or likely)}. Is its range right?"
+        )
         cause = f"`{name}` is drawn from a part of its range"
         raise (Fail if sure and never else Review)(summary, cause=cause, evidence=evidence)
 

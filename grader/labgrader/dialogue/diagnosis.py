@@ -76,7 +76,9 @@ class Diagnosis:
             for suspect in self._suspects(symptom):
                 self._covers[suspect] |= 1 << at
         self._covers = {s: bits for s, bits in self._covers.items() if bits & self._wrong}
-        self.suspects = min(map(self._complete, self._covers), key=lambda e: e[0], default=(0, []))[1]
+        self.suspects = min(map(self._complete, self._covers), key=lambda e: e[0], default=(0, []))[
+            1
+        ]
 
     def culprit(self, symptom: Symptom) -> tuple[str, Moment] | None:
         """The part that a wrong symptom counts against, and its step. None if it counts for none."""
@@ -141,7 +143,9 @@ class Diagnosis:
             return kind
         if kind in held and not near:
             others = (t for m in book.moves(state) if m != own for t in book.step(state, m))
-            mistaken = own not in book.ending_moves and any(t.over and t.kind in earned for t in others)
+            mistaken = own not in book.ending_moves and any(
+                t.over and t.kind in earned for t in others
+            )
             if mistaken or kind not in self._ends_at_times:
                 return kind
         return next(iter([*near, *earned, *(k for k in book.endings if k in held)]), kind)
@@ -152,7 +156,11 @@ class Diagnosis:
         while left := self._wrong & ~covered:
             costs = {s: self._cost(s, chosen, covered) for s, b in self._covers.items() if b & left}
             best = min(costs, key=lambda s: costs[s] / (self._covers[s] & left).bit_count())
-            chosen, total, covered = [*chosen, best], total + costs[best], covered | self._covers[best]
+            chosen, total, covered = (
+                [*chosen, best],
+                total + costs[best],
+                covered | self._covers[best],
+            )
         return total, chosen
 
     def _cost(self, suspect: Suspect, chosen: Sequence[Suspect], covered: int) -> float:

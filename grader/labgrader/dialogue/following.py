@@ -120,7 +120,7 @@ class Course:
         if step.kind in self.book.refusals and not step.wrong and self.steps:
             step = self._moved(step) or step
         if self._restarted:
-            odd = step.wrong or (self.layout.slots and step.due_unread)
+            odd = {*step.wrong} - {GOES_ON} or (self.layout.slots and step.due_unread)
             if odd and step.kind not in self.book.refusals:
                 self._restarted.wrong = (GOES_ON,)
                 self.score -= _FAULT_COST
@@ -270,7 +270,8 @@ class Course:
             return False
         for name in self.book.carried.difference(self.ignored):
             slots = self.layout.all_slots(name, exchange.text)
-            values = {slots[s].value for s in self.layout.slots.get(name, ()) if s in slots} - {0}
+            own = {slot.place[:3] for slot in self.layout.slots.get(name, ())}
+            values = {each.value for slot, each in slots.items() if slot.place[:3] in own} - {0}
             starts = (self.book.value_in(then.state, name) for then in self.book.starts)
             if values and values.isdisjoint(starts):
                 return False
@@ -291,7 +292,9 @@ class Course:
         layout = replace(self.layout, unread=frozenset())
         for step in self.steps:
             typed = " ".join(step.exchange.typed)
-            if step.due(name) and (reading := layout.read(name, step.exchange.text, step.edges, typed)):
+            if step.due(name) and (
+                reading := layout.read(name, step.exchange.text, step.edges, typed)
+            ):
                 step.readings[name] = reading
                 step.wrong += (name,) * (not any(step.fits(name, edge) for edge in step.edges))
 

@@ -182,7 +182,8 @@ class Player:
             named = any(
                 prompts.mentions(prompts.last_line(text), book.words_for(c)) for c in choices
             )
-            by_yes = all(keys.get(c, "y").lower() in "y yes j ja n no nej".split() for c in choices)  # noqa: SIM905
+            answers = (*prompts.YES[:4], *prompts.NO[:3])
+            by_yes = len(choices) < 3 and all(keys.get(c, "y").lower() in answers for c in choices)
             if (named or not again) and (by_yes if yes_or_no else named):
                 return True
         return False

@@ -66,7 +66,9 @@ class Gaps:
         if len(due) == 1 and name not in moment.course.book.drawn and not _in_parts(moment, value):
             named = _named(name, moment)
             if named is not None and len(self._misshown.get(name, ())) > 1:
-                what = f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
+                what = (
+                    f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
+                )
                 return what, f"wrong `{name}`", True
         what = f"`{name}` should be {either(due)}, and was not found. Is it in the reply?"
         return what, f"could not find `{name}`", False

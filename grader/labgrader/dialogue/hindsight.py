@@ -38,7 +38,7 @@ def is_shown_early(believed: Sequence[Course], ignoring: Sequence[Course]) -> bo
     fits = []
     for one, other in zip(believed, ignoring, strict=True):
         for shown, step in zip(one.steps, other.steps, strict=False):
-            if step.wrong or step.kind in one.book.refusals or shown.wrong and not shown.readings:
+            if step.wrong or step.kind in one.book.refusals or (shown.wrong and not shown.readings):
                 break
             draws = [r.value for r in step.readings.values() if isinstance(r.value, float)]
             for name in set(other.ignored).intersection(shown.readings) if draws else ():

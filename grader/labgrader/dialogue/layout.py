@@ -40,14 +40,12 @@ def _items(value: object) -> Iterable[str]:
 
 
 def same(shown: Any, expected: Any) -> bool:
-    """Whether they are equal; a fraction may be rounded to cents."""
+    """Whether they are equal; a fraction may be rounded to one decimal or more."""
     if shown == expected:
         return True
-    return (
-        isinstance(expected, float)
-        and isinstance(shown, float | int)
-        and abs(shown - expected) < _HALF_A_CENT
-    )
+    if not isinstance(expected, float) or not isinstance(shown, float | int):
+        return False
+    return abs(shown - expected) < _HALF_A_CENT * (10 if round(shown, 1) == shown else 1)
 
 
 def is_named(words: str, slot: Slot) -> bool:

@@ -126,13 +126,16 @@ def _fit(
 def with_prompts(layout: Layout, games: Sequence[Game]) -> Layout:
     """A prompt wants a move if games go on from it to other prompts, and not only end there."""
     moves, last = {game.exchanges[0].prompt for game in games}, Counter[str]()
+    finals = Counter[str]()  # also those at which a move made it exit
     for game in games:
         asked = [e.prompt if e.status.waiting and not e.leaves else None for e in game.exchanges]
         stays = len(list(next(itertools.groupby(reversed(asked)))[1]))
         moves.update(filter(None, asked[: len(asked) - max(stays, 2)]))
         moves.update(exchange.prompt for exchange in game.exchanges if exchange.at_menu)
         last.update(filter(None, asked[-1:]))
+        finals.update([*filter(None, asked)][-1:])
     often = {prompt for prompt, count in last.items() if count >= max(3, len(games) / 4)}
+    often |= {prompt for prompt, count in finals.items() if count == len(games) > 3}
     return replace(layout, move_prompts=frozenset(moves), last_prompts=frozenset(often - moves))
 
 

@@ -71,6 +71,8 @@ def _marks(line: str) -> list[tuple[int, int, str]]:
         at_edge = not before.strip() or (not after.strip() and before[-1:] in " .")
         marked = at_edge or not match["d"] or re.match(r"\s*(?:[-=:)]|to\b|for\b)", after)
         apart = re.search(r"(?:  |\(|, )$", before) and re.match(r"[ ,)]", after)
+        if key in "-=" and re.fullmatch(r"\W*\w+ +", before):
+            continue  # it stands between a key and its meaning
         if key.isalnum() or apart or (marked and (key != "/" or not match["d"] or at_edge)):
             found.append((match.start(), match.end(), key))
     return found

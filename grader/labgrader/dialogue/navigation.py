@@ -63,7 +63,9 @@ class Navigator:
                 self._settle(head, script)
             left = [each for each in left if each not in self._dialect.entries]
         self._dialect.unfound = frozenset(set(self._book.heads) - self._dialect.entries.keys())
-        return self._dialect, [self._games[e] for e in self._dialect.entries.items() if e in self._games]
+        return self._dialect, [
+            self._games[e] for e in self._dialect.entries.items() if e in self._games
+        ]
 
     def _script(self, prefix: Prefix) -> Script | None:
         return scripts_of(self._book, frozenset(self._dialect.entries)).script(prefix)

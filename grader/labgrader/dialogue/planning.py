@@ -119,7 +119,9 @@ class Planner:
         plain = book.views.union(book.endings)
         options = [option for option in options if plain.isdisjoint(option.situation.kinds)]
         new = [option for option in options if self._is_new_pair(option)]
-        return new or [o for o in options if self._led[_lead(o)] < len(book.kinds) and not o.refused]
+        return new or [
+            o for o in options if self._led[_lead(o)] < len(book.kinds) and not o.refused
+        ]
 
     def _is_new_pair(self, option: Option) -> bool:
         traced = self._doing is not None and self._situations.has_traces

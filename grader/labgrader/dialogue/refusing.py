@@ -62,8 +62,12 @@ class Refusals:
             exchange, earlier = moment.step.exchange, game.exchanges[moment.at - 1]
             usual = self._anyway.union([earlier.prompt], exchange.asked)
             if moment.kind in self._book.rules.must_say and wordings(moment.text) <= usual:
-                summary = f"{moment.occasion}, where the rules say `{moment.kind}`, it did not say so."
-                yield Fault(moment.kind, moment, summary, f"does not say `{moment.kind}`", moment.at)
+                summary = (
+                    f"{moment.occasion}, where the rules say `{moment.kind}`, it did not say so."
+                )
+                yield Fault(
+                    moment.kind, moment, summary, f"does not say `{moment.kind}`", moment.at
+                )
 
     def taken(self, game: Game, course: Course) -> Iterator[Fault]:
         """Bad moves that get the reply of a good one."""

@@ -55,7 +55,9 @@ class Situations:
     def _options(self, state: State) -> list[Option]:
         book = self._book
         moves, options = book.moves(state), []
-        views = (t for m in moves if self._limits for t in book.step(state, m) if t.kind in book.views)
+        views = (
+            t for m in moves if self._limits for t in book.step(state, m) if t.kind in book.views
+        )
         viewed = {value for then in views for value in then.values.values()}
         for place, move in enumerate(moves):
             thens = book.step(state, move)

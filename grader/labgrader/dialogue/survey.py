@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -44,7 +43,10 @@ class Account:
         cured: Collection[str] = (),
     ) -> None:
         self._book, self.courses, self.layout = courses[0].book, courses, courses[0].layout
-        refusals, pairs = Refusals(self._book, games, courses), list(zip(games, courses, strict=True))
+        refusals, pairs = (
+            Refusals(self._book, games, courses),
+            list(zip(games, courses, strict=True)),
+        )
         known = {fault.part for pair in pairs for fault in refusals.taken(*pair) if fault.firm}
         blame = Blame(games, courses, held, known, cured)
         blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
@@ -185,7 +187,9 @@ def _play(referee: Referee, attempt: Attempt) -> tuple[Layout, list[Game]]:
     layout, courses, games = attempt.layout, attempt.courses, list(attempt.games)
     cues, stale = None, 0
     fewest = min(_FEWEST_GAMES, 4 * max(len(book.endings), 1))
-    while (played := len(games) - attempt.proofs) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
+    while (
+        played := len(games) - attempt.proofs
+    ) < book.rules.games and referee.time_outs < _MOST_TIME_OUTS:
         if stale >= _GAMES_WITHOUT_NEWS * (1 + 2 * planner.hopes) and played >= fewest:
             break
         if len(games) == len(attempt.games) or played in _LOCATED_AFTER:

@@ -119,7 +119,11 @@ def tracks(tally: Tally) -> bool:
     """Whether a slot is always off by one, or is stuck at a large value that was right at first."""
     if len(tally.values) == 1:
         return bool(tally.certain) and len(tally.offsets) > 2 and abs(min(tally.values)) > _SMALL
-    return set(tally.offsets) in ({1}, {-1}) and len(tally.values) > 1 and not tally.echoes == tally.seen
+    return (
+        set(tally.offsets) in ({1}, {-1})
+        and len(tally.values) > 1
+        and not tally.echoes == tally.seen
+    )
 
 
 def _overlap(one: Slot, other: Slot) -> bool:
@@ -128,14 +132,16 @@ def _overlap(one: Slot, other: Slot) -> bool:
     return one.place[:2] == other.place[:2] and (items[0] == items[1] or set(items) == {0, -1})
 
 
-def is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
-    """Whether the slot's sentence, wherever it stands in a reply, is for another value alone."""
-    owners = {
+def owners_of(layout: Layout, slot: Slot) -> set[str]:
+    """The values that are read from the slot's sentence, wherever that stands in a reply."""
+    return {
         owner
         for owner, slots in layout.slots.items()
-        if any(
-            {each.form, slot.form} <= {"sentence", "final"} and _overlap(each, slot)
-            for each in slots
-        )
+        for each in slots
+        if {each.form, slot.form} <= {"sentence", "final"} and _overlap(each, slot)
     }
+
+
+def is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
+    owners = owners_of(layout, slot)
     return bool(owners) and name not in owners

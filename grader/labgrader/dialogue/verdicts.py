@@ -70,8 +70,8 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         ]
         if faults:
             raise _finding(referee, found, faults)
-        if book.hints.intersection(parts):
-            _require_a_secret(book, found)
+        if book.hints:
+            _require_a_secret(book, found, parts)
         _require_seen(trial, book, found, parts, holders)
     if drawn == START:
         require_random_start(referee, found)
@@ -172,11 +172,13 @@ def _evidence(moment: Moment, last: int, caption: str = "") -> Evidence:
     return whole.model_copy(update=update)
 
 
-def _require_a_secret(book: Rulebook, found: Survey) -> None:
+def _require_a_secret(book: Rulebook, found: Survey, parts: Sequence[str]) -> None:
     """Any one first move may hit a secret, but not every one."""
     good = [[s for s in c.steps[1:] if s.kind not in book.refusals] for c in found.last.courses]
     ends = [steps[0].exchange.status.exited for steps in good if steps]
     if len(book.starts) ** len(ends) > _BEYOND_LUCK and all(ends):
+        if book.hints.isdisjoint(parts):
+            raise Skip("Not judged, because every game ends at its first move.")
         raise Fail(
             f"Each of {plural(len(ends), 'game')} ended at the first move, whatever that was.",
             cause="ends at the first move",

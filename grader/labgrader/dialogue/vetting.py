@@ -11,6 +11,7 @@ from labgrader.dialogue.layout import Layout, is_named, same
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.screen import Slot, number_slots
+from labgrader.dialogue.tallies import owners_of
 from labgrader.numerals import numbers_in
 
 _FIRM = 0.8  # of its readings, if another number in the reply would have been right
@@ -100,7 +101,8 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
                 excuses = _excuses(name, step, varying) if name in involved else []
                 record.excused += bool(excuses)
                 record.overtaken += any(later for later in excuses)
-                record.anothers += name in step.wrong and _shows_another(name, step)
+                shared = name in book.drawn and owners_of(course.layout, reading.slot) - book.drawn
+                record.anothers += name in step.wrong and bool(shared or _shows_another(name, step))
                 record.telling |= any(step.due(name))
                 record.joint += name in involved and len(involved) > 1
     return records
