@@ -12,13 +12,12 @@ from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.screen import sentences, wordings
 from labgrader.dialogue.symptoms import Symptom, symptoms_in
+from labgrader.dialogue.tracing import Traces
 from labgrader.dialogue.vetting import involved_in
-
-_CLOSE = 2  # moves from a bad one to the reply that shows it, if the bad one is to be marked
 
 
 class Blame:
-    """The arguments after `courses` are those of `Diagnosis`."""
+    """`held` has the check for each part, and `known` are the parts at fault by their wording."""
 
     def __init__(
         self,
@@ -26,48 +25,44 @@ class Blame:
         courses: Sequence[Course],
         held: Mapping[str, str],
         known: Collection[str],
-        cured: Collection[str],
+        traces: Traces,
     ) -> None:
-        self._book = courses[0].book
+        self._book, self._traces = courses[0].book, traces
         self._symptoms = {c: list(symptoms_in(g, c)) for g, c in zip(games, courses, strict=True)}
         every = [symptom for each in self._symptoms.values() for symptom in each]
-        self._diagnosis = Diagnosis(self._book, held, every, known, cured)
+        open_ones = [each for each in every if not (each.wrong and self._source_of(each))]
+        self._diagnosis = Diagnosis(self._book, held, open_ones, {*known, *traces.kinds})
         self._stopping = {wordings(s.moment.text) for s in every if s.wrong and s.aspect == GOES_ON}
         self._gaps = Gaps([(each.aspect, each.moment) for each in every if each.missing])
 
+    def _source_of(self, symptom: Symptom) -> Moment | None:
+        return self._traces.source_of((symptom.aspect, symptom.moment.kind), symptom.moment)
+
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         for symptom in self._symptoms.get(course) or symptoms_in(game, course):
-            if symptom.missing and wordings(symptom.moment.text) in self._stopping:
+            seen = symptom.moment
+            if not symptom.wrong or (symptom.missing and wordings(seen.text) in self._stopping):
                 continue  # that reply is at fault elsewhere, for more than a value
-            if symptom.wrong and (culprit := self._diagnosis.culprit(symptom)):
-                yield self._fault(symptom, *culprit)
+            if source := self._source_of(symptom):
+                yield self._fault(symptom, source.kind).blamed_on(source)
+            elif not (culprit := self._diagnosis.culprit(symptom)):
+                continue
+            elif symptom.aspect == GOES_ON and seen.at > 2 and self._book.hints:
+                yield _never_ends([seen._replace(at=at) for at in range(seen.at + 1)])
+            else:
+                fault = self._fault(symptom, culprit[0])
+                yield fault.blamed_on(culprit[1]) if fault.part == culprit[1].kind else fault
 
-    def _fault(self, symptom: Symptom, part: str, cause: Moment) -> Fault:
-        book, seen, aspect = self._book, symptom.moment, symptom.aspect
-        if aspect == GOES_ON and seen.at > 2 and book.hints:
-            return _never_ends([Moment(seen.game, seen.course, at) for at in range(seen.at + 1)])
-        what, short, firm = (
+    def _fault(self, symptom: Symptom, part: str) -> Fault:
+        seen, aspect = symptom.moment, symptom.aspect
+        what, cause, firm = (
             self._gaps.describe(aspect, seen)
             if symptom.missing
             else (*_describe(seen, aspect), True)
         )
-        summary, marked = f"{seen.occasion}, {what}", seen
-        refused = part in book.refusals and part == cause.kind
-        if refused:
-            summary = (
-                f"By the rules, `{cause.name}` is `{part}` here, and changes nothing. {summary}"
-            )
-            stops = aspect in (BREAKS, ENDS) and cause == seen
-            short = f"{short}, where" if stops else "takes"
-            short += f" a move {'that ' * (not stops)}should be `{part}`"
-            marked = cause if seen.at - cause.at <= _CLOSE else seen
-        elif part == cause.kind and aspect in book.samples:
-            short += f" after `{part}`"
-            summary += f" That goes wrong only after `{part}`." * (cause != symptom.cause)
         # What a hidden start was is known only once the game is over.
         proved = len(seen.course.steps) - 1 if aspect in seen.course.layout.unread else seen.at
-        earlier = frozenset(book.refusals.intersection(symptom.far) - {seen.kind})
-        return Fault(part, marked, summary, short, proved, firm, aspect=aspect, refusals=earlier)
+        return Fault(part, seen, f"{seen.occasion}, {what}", cause, proved, firm, aspect=aspect)
 
 
 def _never_ends(moments: list[Moment]) -> Fault:

@@ -24,7 +24,6 @@ _NEW_CHECK = 5.0
 _SAME_CHECK = 0.3
 _CLEAN_PLACE = 0.7  # for a place that a suspect covers, and where nothing is wrong
 _OUT_OF_THE_QUESTION = 1e9
-_CURED = 4.0  # less, if the fault went away when those moves were left out
 
 
 class Reach(Enum):
@@ -43,8 +42,7 @@ class Suspect(NamedTuple):
 
 
 class Diagnosis:
-    """`held` has the check for each part. `known` are at fault by their wording, and `cured` were
-    seen to be needed for a fault."""
+    """`held` has the check for each part. `known` are at fault already."""
 
     def __init__(
         self,
@@ -52,9 +50,8 @@ class Diagnosis:
         held: Mapping[str, str],
         symptoms: Sequence[Symptom],
         known: Collection[str] = (),
-        cured: Collection[str] = (),
     ) -> None:
-        self._book, self._held, self._known, self._cured = book, held, known, cured
+        self._book, self._held, self._known = book, held, known
         self._right = {s.place for s in symptoms if not s.wrong}
         clean = [s for s in symptoms if s.wrong and not s.spoilt and not s.missing]
         self._going_on = {s.aspect for s in clean if not _is_over(s)}
@@ -76,12 +73,11 @@ class Diagnosis:
             for suspect in self._suspects(symptom):
                 self._covers[suspect] |= 1 << at
         self._covers = {s: bits for s, bits in self._covers.items() if bits & self._wrong}
-        self.suspects = min(map(self._complete, self._covers), key=lambda e: e[0], default=(0, []))[
-            1
-        ]
+        explanations = map(self._complete, self._covers)
+        _, self.suspects = min(explanations, key=lambda each: each[0], default=(0, []))
 
     def culprit(self, symptom: Symptom) -> tuple[str, Moment] | None:
-        """The part that a wrong symptom counts against, and its step. None if it counts for none."""
+        """The part that a wrong symptom counts against, and its step, unless it is excused."""
         if not self._counts(symptom):
             return None
         own = list(self._suspects(symptom))
@@ -119,10 +115,11 @@ class Diagnosis:
         # A good move is suspected of a later fault if it is wrong at other times too, or if it
         # changes something that it does not show. Else it may only have set the scene.
         near = self._causes.union(() if plain else book.quiet.intersection(self._held))
+        far = () if book.is_determined else self._causes if plain else self._held  # else traced
         for kind in symptom.far:
             if kind in symptom.near and (kind in near or kind in book.refusals):
                 yield Suspect(kind, Reach.NEAR)
-            if kind in (self._causes if plain else self._held) or kind in book.refusals:
+            if kind in far or kind in book.refusals:
                 yield Suspect(kind, Reach.FAR)
 
     def _is_own(self, symptom: Symptom) -> bool:
@@ -172,7 +169,6 @@ class Diagnosis:
             return _OUT_OF_THE_QUESTION
         eased = 0.2 if again else 0.3 if part in self._book.refusals else 1
         cost = (_SAME_CHECK if again else _NEW_CHECK) + suspect.reach.value * eased
-        cost -= _CURED * (part in self._cured)
         own = self._covers[suspect] & ~covered
         for bits in self._places.values():
             seen, wrong = (own & bits).bit_count(), (own & bits & self._wrong).bit_count()

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from labgrader.dialogue.following import Course, Transition
+from labgrader.dialogue.following import BREAKS, ENDS, Course, Transition
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.runs import quoted
 from labgrader.dialogue.screen import sentences
+
+_CLOSE = 2  # moves from a bad one to the reply that shows it, if the bad one is to be marked
+
+Sign = tuple[str, str]  # what was wrong, and the kind of the reply
 
 
 class Moment(NamedTuple):
@@ -69,7 +73,34 @@ class Fault:
     firm: bool = True  # else a person must look
     compared: Moment | None = None
     aspect: str = ""  # what was wrong: a value or the ending; empty for a wording
-    refusals: frozenset[str] = frozenset()  # the kinds of earlier bad moves that may be why
+    shown_by: Moment | None = None  # the faulty reply, if an earlier one is marked
+    plain_cause: str = ""  # as it was before an earlier move was blamed
+
+    @property
+    def seen(self) -> Moment:
+        return self.shown_by or self.moment
+
+    @property
+    def sign(self) -> Sign:
+        return self.aspect or self.plain_cause or self.cause, self.seen.kind
+
+    def blamed_on(self, source: Moment) -> Fault:
+        """The same fault, counted against the kind of a move: its own, or an earlier one."""
+        seen, kind, book = self.moment, source.kind, source.course.book
+        fault = replace(self, part=kind, shown_by=seen, plain_cause=self.cause)
+        if kind in book.refusals:
+            summary = f"By the rules, `{source.name}` is `{kind}` here, and changes nothing. "
+            stops = self.aspect in (BREAKS, ENDS) and source == seen
+            cause = f"{self.cause}, where a move" if stops else "takes a move that"
+            marked = source if seen.at - source.at <= _CLOSE else seen
+            cause += f" should be `{kind}`"
+            return replace(fault, moment=marked, summary=summary + self.summary, cause=cause)
+        if source == seen and self.aspect not in book.samples:
+            return fault
+        between = seen.course.steps[source.at + 1 : seen.at + 1]
+        later = any(step.kind not in book.views for step in between)
+        summary = self.summary + f" That goes wrong only after `{kind}`." * later
+        return replace(fault, summary=summary, cause=f"{self.cause} after `{kind}`")
 
 
 def _named(step: Transition) -> str:

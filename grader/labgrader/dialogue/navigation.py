@@ -164,7 +164,8 @@ class Navigator:
             self._dialect.entries[head] = entry
             telling = ((h, s) for h in left if (s := self._script(h)) and s.telling and s.steps[1:])
             if any(self._prove(*each) for each in itertools.islice(telling, 1)):
-                return self._take(head, entry)
+                self._take(head, entry)
+                return
             del self._dialect.entries[head]
         self._settle(head, script)
 
@@ -177,16 +178,18 @@ class Navigator:
     def _settle(self, head: Head, script: Script) -> None:
         """Take the entry that is left, though it was not seen to work. The games will show why."""
         entries = self._entries(script)
+        worded = itertools.islice(entries.worded(script.move), 1)
+        stopping = (entry for entry in worded if self._shape(entry, script) is Fit.STOPS)
         if entry := self._by_words(script):
-            return self._take(head, entry)
-        for entry in itertools.islice(entries.worded(script.move), 1):
-            if self._shape(entry, script) is Fit.STOPS:
-                return self._take(head, entry, known=len(parts_of(script.move)) - len(head) < 2)
-        unworded = self._affordable(entries.unworded(script.move))
-        shaped = [entry for entry in unworded if self._shape(entry, script) is Fit.SHAPE]
-        unfound = [each for each in self._book.heads if each not in self._dialect.entries]
-        if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
-            self._take(head, shaped[0], known=len(unfound) == 1)
+            self._take(head, entry)
+        elif entry := next(stopping, None):
+            self._take(head, entry, known=len(parts_of(script.move)) - len(head) < 2)
+        else:
+            unworded = self._affordable(entries.unworded(script.move))
+            shaped = [entry for entry in unworded if self._shape(entry, script) is Fit.SHAPE]
+            unfound = [each for each in self._book.heads if each not in self._dialect.entries]
+            if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
+                self._take(head, shaped[0], known=len(unfound) == 1)
 
     def _shape(self, entry: Entry, script: Script) -> Fit:
         """How far the program goes along with an entry, whatever it then shows."""

@@ -7,12 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from labgrader.dialogue.following import Transition
-from labgrader.dialogue.rulebook import Move, Rulebook, State
+from labgrader.dialogue.rulebook import Move, Rulebook, State, parts_of
 from labgrader.dialogue.situations import Option, Situation, by_kinds, situations_of
 
 _TIMES = (2, 2, 2, 6, 14)  # that a situation is played, by its number of outcomes
 _RARE = 30  # tries for a kind that is up to chance
 _MOST_COMPARED = 30  # moves of one kind
+_MOST_LOOKS = 3  # views after one move
 _WALKS = 14
 _DEPTH = 10
 _WORK_A_MOVE = 800
@@ -36,6 +37,7 @@ class Planner:
         self._pairs: set[tuple[object, ...]] = set()  # of a move, and the kinds of the next
         self._led = Counter[object]()  # how often a move has been the first of a pair
         self._doing: Option | None = None  # the latest move that did more than show the state
+        self._looks: list[Option] = []  # the views that are still to follow it
         self._visited: set[State] = set()
         self._work = 0  # outcomes that were worked out for this move
         self._in_vain = 0  # plans in a row that found nothing new
@@ -94,8 +96,10 @@ class Planner:
                 if again:
                     return self._take(again[0])
             options = [o for o in options if not o.refused]
-        if views and not settled and last not in views:
-            return self._take(views[0])
+        if not last or last not in views:
+            self._looks = [] if settled and self._is_whole(last) else self._looks_after(last, views)
+        if self._looks and self._looks[0] in views:
+            return self._take(self._looks.pop(0))
         if not options or (made >= _LONG_GAME and not self._book.endings):
             return None
         needed = [o for o in options if self._worth(o) and not any(t.over for t in o.thens)]
@@ -104,17 +108,30 @@ class Planner:
         needed = [o for o in needed if o.refused or o.thens[0].state == state or views]
         if needed and made < _LONG_GAME and (views or self.random.random() < 0.5):
             return self._take(self.random.choice(needed))
-        if self._situations.has_traces and not needed and not self._plan and made < _LONG_GAME:
-            if paired := self._paired(options):
-                return self._take(self.random.choice(paired))
+        pairing = self._situations.has_traces and not (needed or self._plan) and made < _LONG_GAME
+        if pairing and (paired := self._paired(options)):
+            return self._take(self.random.choice(paired))
         return self._take(self._best(state, options, bad, finishing=made >= _LONG_GAME))
+
+    def _is_whole(self, last: Option | None) -> bool:
+        book = self._book
+        return len(book.views) < 2 or not last or book.revealing.issuperset(last.situation.kinds)
+
+    def _looks_after(self, last: Option | None, views: list[Option]) -> list[Option]:
+        """One view of each kind: if there are several, one of the thing that was just touched."""
+        touched = set(parts_of(last.move) if last else ())
+        views = self.random.sample(views, len(views)) if views[1:] else views
+        groups = sorted(by_kinds(views), key=lambda group: group[0].situation.kinds)
+        looks = [max(g, key=lambda view: len(touched & {*parts_of(view.move)})) for g in groups]
+        whole = [look for look in looks if self._book.revealing.issuperset(look.situation.kinds)]
+        return looks[:_MOST_LOOKS] if len(looks) > len(whole) else whole[:1]
 
     def _take(self, option: Option) -> Move:
         self._last = option
         return option.move
 
     def _paired(self, options: list[Option]) -> list[Option]:
-        """The moves that have not followed the latest one yet; else those that few have followed."""
+        """The moves that have not followed the latest one yet; else those that led few pairs."""
         book = self._book
         plain = book.views.union(book.endings)
         options = [option for option in options if plain.isdisjoint(option.situation.kinds)]

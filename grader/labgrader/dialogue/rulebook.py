@@ -63,7 +63,9 @@ class Rulebook:
             m for m, kinds in by_move.items() if len(kinds) > 20 * len(set(kinds)) == 20
         }
         self.heads = list(dict.fromkeys(filter(None, (self.head_of(m) for _, m, _ in steps))))
-        self.is_sure = all(len(thens) == 1 for _, move, thens in steps if self.head_of(move))
+        self.is_sure = all(len({t.state for t in ts}) == 1 for _, m, ts in steps if self.head_of(m))
+        one_way = all(len({then.state for then in thens}) == 1 for _, _, thens in steps)
+        self.is_determined = one_way and len(self.starts) == 1  # the moves alone give the state
         self.by_chance = {then.kind for _, _, thens in steps if thens[1:] for then in thens}
         self.choices_of: dict[str, set[str | None]] = {}  # by kind
         for _, move, thens in steps:
@@ -107,11 +109,12 @@ class Rulebook:
         # These tell of a state that is not shown: by their kind, or by their values.
         self.hints = idle & self._hidden_kinds(lambda then: then.kind)
         clues = idle & self._hidden_kinds(lambda then: (then.kind, *then.values.values()))
-        self.views = idle & {  # they only show the state
+        doing = {self.head_of(m) for _, m, thens in steps for t in thens if t.kind not in idle}
+        self.views = idle & {  # they only show the state, or a part of it
             then.kind
             for _, move, thens in steps
             for then in thens
-            if then.values and move in rules.menu
+            if then.values and self.head_of(move) not in {(), *doing}
         }
         self.refusals = idle - clues - self.views
         self.has_secret = bool(clues)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import functools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -22,14 +23,14 @@ from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.refusing import Refusals
 from labgrader.dialogue.screen import sentences, wordings
+from labgrader.dialogue.tracing import Traces
 
 _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for another fault
 _FEWEST_GAMES = 10
 _GAMES_WITHOUT_NEWS = 3
 _MOST_TIME_OUTS = 2
 _LOCATED_AFTER = (2, 4, 7, 12, 20)  # games
-_COMPARED = 3
-_COMPARISONS = 2
+_TRACINGS = 2
 
 
 class Account:
@@ -40,15 +41,14 @@ class Account:
         held: Mapping[str, str],
         games: Sequence[Game],
         courses: Sequence[Course],
-        cured: Collection[str] = (),
+        traces: Traces,
     ) -> None:
         self._book, self.courses, self.layout = courses[0].book, courses, courses[0].layout
-        refusals, pairs = (
-            Refusals(self._book, games, courses),
-            list(zip(games, courses, strict=True)),
-        )
-        known = {fault.part for pair in pairs for fault in refusals.taken(*pair) if fault.firm}
-        blame = Blame(games, courses, held, known, cured)
+        self._traces, refusals = traces, Refusals(self._book, games, courses)
+        pairs = list(zip(games, courses, strict=True))
+        taken = (self._traced(fault) for pair in pairs for fault in refusals.taken(*pair))
+        known = {fault.part for fault in taken if fault.firm}
+        blame = Blame(games, courses, held, known, traces)
         blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
         self._taken = self._book.refusals.intersection([*known, *blamed])
         for course in courses:
@@ -62,7 +62,11 @@ class Account:
         return frozenset(f.part for f in self.faults if f.firm and f.part == f.aspect)
 
     def _found(self, game: Game, course: Course) -> Iterator[Fault]:
-        return (fault for finder in self._finders for fault in finder.faults(game, course))
+        return (self._traced(f) for finder in self._finders for f in finder.faults(game, course))
+
+    def _traced(self, fault: Fault) -> Fault:
+        source = not fault.aspect and self._traces.source_of(fault.sign, fault.seen)
+        return fault.blamed_on(source) if source else fault
 
     def faults_in(self, game: Game) -> list[Fault]:
         """Those of a further game."""
@@ -147,7 +151,8 @@ class Survey:
 
 def _hangs_on_a_draw(fault: Fault) -> bool:
     """Whether it is an ending that would be right if the program had drawn something else."""
-    ending = fault.aspect in (ENDS, GOES_ON) and fault.part not in fault.refusals
+    refusals = fault.moment.course.book.refusals - {fault.seen.kind}
+    ending = fault.aspect in (ENDS, GOES_ON) and fault.part not in refusals
     return ending and len(fault.moment.step.allowed) > 1
 
 
@@ -159,20 +164,22 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     if has_flaws(courses):
         afresh = locate(book, games, effort=80)  # the first few games may have misled
         layout, courses = max((layout, courses), afresh, key=lambda each: merit(each[1]))
-    account = Account(held, games, with_hindsight(games, courses))
+    traces = Traces()
+    account = Account(held, games, with_hindsight(games, courses), traces)
     misnamed = (f for f in account.faults if f.firm and not f.aspect and f.part in book.kinds)
     if any(misnamed) and (labelled := by_labels(book, games, layout)):
-        account = Account(held, games, labelled[1])  # its words agree with its labels
-    cured: set[str] = set()
-    for _ in range(_COMPARISONS):
-        if not (compared := _without_refusals(referee, attempt.dialect, account, cured)):
+        account = Account(held, games, labelled[1], traces)  # its words agree with its labels
+    for _ in range(_TRACINGS):
+        replay = functools.partial(referee.replay, attempt.dialect, account.layout)
+        if (more := traces.extend(account.faults, replay, account.faults_in)) is None:
             break
-        games += compared
-        account = Account(held, games, with_hindsight(games, locate(book, games, layout)[1]), cured)
+        games += more
+        again = [follow(book, account.layout, game) for game in games]
+        account = Account(held, games, again, traces)
     accounts = [account]
     if doubted := account.wrong_values & book.carried:
         courses = [follow(book, account.layout, game, doubted) for game in games]
-        accounts.append(Account(held, games, courses, cured))
+        accounts.append(Account(held, games, courses, traces))
     # A wrong value shows that a move was taken only if there is no other way to type it.
     steps = (s for c in courses for s in c.steps[1:] if not (s.wrong and book.has_spellings))
     reads = any(reading.surprise for step in steps for reading in step.readings.values())
@@ -203,24 +210,3 @@ def _play(referee: Referee, attempt: Attempt) -> tuple[Layout, list[Game]]:
         games.append(referee.play(attempt.dialect, layout, planner, draw, bad=bad, cues=cues))
         stale = stale + 1 if bad and planner.news == news else 0
     return layout, games
-
-
-def _without_refusals(
-    referee: Referee, dialect: Dialect, account: Account, cured: set[str]
-) -> list[Game]:
-    """Games with a fault, played again without a kind of bad move. Adds to `cured` if that helps."""
-    faults = sorted((f for f in account.faults if f.firm and f.aspect), key=lambda f: f.proved_at)
-    plain = {(f.part, f.aspect) for f in faults if not f.refusals or f.part in cured}
-    doubtful = {(f.part, f.aspect): f for f in reversed(faults) if (f.part, f.aspect) not in plain}
-    games = []
-    for fault in list(doubtful.values())[:_COMPARED]:
-        game, course, _ = fault.moment
-        *steps, last = course.steps[1 : fault.proved_at + 1]
-        for kind in sorted(fault.refusals, key=lambda kind: (kind != fault.part, kind))[:_COMPARED]:
-            moves = [step.exchange.move for step in (*(s for s in steps if s.kind != kind), last)]
-            games.append(referee.replay(dialect, account.layout, moves, game.evidence.draw))
-            again = follow(referee.book, account.layout, games[-1]).steps
-            if len(again) > len(moves) and not any(step.wrong for step in again):
-                cured.add(kind)
-                break
-    return games

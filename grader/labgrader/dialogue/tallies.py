@@ -122,7 +122,7 @@ def tracks(tally: Tally) -> bool:
     return (
         set(tally.offsets) in ({1}, {-1})
         and len(tally.values) > 1
-        and not tally.echoes == tally.seen
+        and tally.echoes < tally.seen
     )
 
 

@@ -1,0 +1,106 @@
+"""Finding by experiment the earlier move that a fault comes from.
+
+By the rules, a reply depends on the state alone. So if a fault goes away when the same state is
+reached by fewer moves, it comes from a move that was left out.
+"""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Callable, Iterable, Sequence
+
+from labgrader.dialogue.faults import Fault, Moment, Sign
+from labgrader.dialogue.following import Transition
+from labgrader.dialogue.games import Game
+from labgrader.dialogue.rulebook import Move, Rulebook, State
+
+_MOST_TRACED = 6  # faults in one round
+_MOST_STATES = 300
+
+
+class Traces:
+    """For each sign of a fault, the kinds of move that it has been seen to come from."""
+
+    def __init__(self) -> None:
+        self._kinds: dict[Sign, set[str]] = {}
+        self._own: set[Sign] = set()  # these stayed
+
+    @property
+    def kinds(self) -> set[str]:
+        return set().union(*self._kinds.values())
+
+    def source_of(self, sign: Sign, seen: Moment) -> Moment | None:
+        """The latest earlier step that explains a fault, if any does."""
+        kinds = self._kinds.get(sign, ())
+        earlier = (seen._replace(at=at) for at in range(seen.at - 1, 0, -1) if kinds)
+        return next((moment for moment in earlier if moment.kind in kinds), None)
+
+    def extend(
+        self,
+        faults: Iterable[Fault],
+        replay: Callable[[Sequence[Move], int], Game],
+        faults_in: Callable[[Game], list[Fault]],
+    ) -> list[Game] | None:
+        """Trace the shortest faults. Returns the games in which one stayed, or None if no fault
+        was left to trace."""
+        games, tries = [], 0
+        for fault in sorted(faults, key=lambda each: (not each.firm, each.proved_at)):
+            if fault.sign in self._own or self.source_of(fault.sign, fault.seen):
+                continue
+            trial = _Shortcuts(fault, replay, faults_in)
+            if len(trial.paths[-1]) == len(trial.paths) - 1:
+                self._own.add(fault.sign)  # no move can be spared
+                continue
+            if trial.cures(len(trial.paths) - 1):
+                at = bisect.bisect_left(range(len(trial.paths) - 1), True, key=trial.cures)
+                self._kinds.setdefault(fault.sign, set()).add(fault.seen._replace(at=at).kind)
+            else:
+                self._own.add(fault.sign)
+                games += trial.games
+            if (tries := tries + 1) == _MOST_TRACED:
+                break
+        return games if tries else None
+
+
+class _Shortcuts:
+    """A faulty game, played again with a shorter way to the state after one of its moves."""
+
+    def __init__(
+        self,
+        fault: Fault,
+        replay: Callable[[Sequence[Move], int], Game],
+        faults_in: Callable[[Game], list[Fault]],
+    ) -> None:
+        self._fault, self._replay, self._faults_in = fault, replay, faults_in
+        game, course, seen = fault.seen
+        self._moves = game.moves[: fault.proved_at]
+        self.paths = _shortest_paths(course.book, course.steps[: max(seen, 1)])
+        self.games: list[Game] = []
+
+    def cures(self, at: int) -> bool:
+        if len(self.paths[at]) == at:
+            return False
+        moves = [*self.paths[at], *self._moves[at:]]
+        self.games.append(game := self._replay(moves, self._fault.seen.game.evidence.draw))
+        due = self._fault.seen.at - at + len(self.paths[at])
+        return len(game.moves) >= due and all(f.seen.at < due for f in self._faults_in(game))
+
+
+def _shortest_paths(book: Rulebook, steps: Sequence[Transition]) -> list[tuple[Move, ...]]:
+    """For each step, the fewest of the moves so far that lead to the same state."""
+    state = book.starts[0].state
+    paths: dict[State, tuple[Move, ...]] = {state: ()}
+    found: list[tuple[Move, ...]] = [()]
+    for step in steps[1:]:
+        move = step.exchange.move
+        if not book.is_determined:  # other moves would bring other draws
+            found.append(found[-1] + (move,) * (step.kind not in book.refusals | book.views))
+            continue
+        for before, path in list(paths.items()):
+            if before == state or len(paths) < _MOST_STATES:
+                for then in book.step(before, move)[:1]:
+                    if not then.over and len(paths.get(then.state, steps)) > len(path) + 1:
+                        paths[then.state] = (*path, move)
+        state = next((then.state for then in book.step(state, move)), state)
+        found.append(paths.setdefault(state, (*found[-1], move)))
+    return found
