@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from labgrader.dialogue.diagnosis import Diagnosis
 from labgrader.dialogue.faults import Fault, Moment, either, shown
@@ -17,7 +17,10 @@ from labgrader.dialogue.vetting import involved_in
 
 
 class Blame:
-    """`held` has the check for each part, and `known` are the parts at fault by their wording."""
+    """`held` has the check for each part, and `known` are the parts at fault by their wording.
+
+    `sound` gives how many steps of a game are to be looked at.
+    """
 
     def __init__(
         self,
@@ -26,25 +29,33 @@ class Blame:
         held: Mapping[str, str],
         known: Collection[str],
         traces: Traces,
+        sound: Callable[[Game, Course], int],
     ) -> None:
+        self._sound = sound
         self._book, self._traces = courses[0].book, traces
-        self._symptoms = {c: list(symptoms_in(g, c)) for g, c in zip(games, courses, strict=True)}
+        self._symptoms = {c: self._symptoms_in(g, c) for g, c in zip(games, courses, strict=True)}
         every = [symptom for each in self._symptoms.values() for symptom in each]
         open_ones = [each for each in every if not (each.wrong and self._source_of(each))]
-        self._diagnosis = Diagnosis(self._book, held, open_ones, {*known, *traces.kinds})
+        self._diagnosis = Diagnosis(self._book, held, open_ones, {*known, *traces.parts})
         self._stopping = {wordings(s.moment.text) for s in every if s.wrong and s.aspect == GOES_ON}
-        self._gaps = Gaps([(each.aspect, each.moment) for each in every if each.missing])
+        read = {name for course in courses for step in course.steps for name in step.readings}
+        self._gaps = Gaps([(each.aspect, each.moment) for each in every if each.missing], read)
+
+    def _symptoms_in(self, game: Game, course: Course) -> list[Symptom]:
+        end = self._sound(game, course)
+        return [symptom for symptom in symptoms_in(game, course) if symptom.moment.at < end]
 
     def _source_of(self, symptom: Symptom) -> Moment | None:
         return self._traces.source_of((symptom.aspect, symptom.moment.kind), symptom.moment)
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
-        for symptom in self._symptoms.get(course) or symptoms_in(game, course):
+        for symptom in self._symptoms.get(course) or self._symptoms_in(game, course):
             seen = symptom.moment
             if not symptom.wrong or (symptom.missing and wordings(seen.text) in self._stopping):
                 continue  # that reply is at fault elsewhere, for more than a value
             if source := self._source_of(symptom):
-                yield self._fault(symptom, source.kind).blamed_on(source)
+                fault = self._fault(symptom, symptom.aspect)
+                yield fault if self._traces.is_values_own(fault.part) else fault.blamed_on(source)
             elif not (culprit := self._diagnosis.culprit(symptom)):
                 continue
             elif symptom.aspect == GOES_ON and seen.at > 2 and self._book.hints:

@@ -84,6 +84,8 @@ def _rows(line: str, shape: Shape) -> dict[tuple[str, int], tuple[str, ...]]:
     found = {}
     for name, split in _SPLITTERS.items():
         cells = [_cell(piece, shape, at) for at, piece in enumerate(split(line))]
+        framed = name == "bars" and len(cells) > shape.columns + 1 and line.rstrip()[-1] in _BAR
+        cells = [None, *cells[1:-1]] if framed else cells
         for skipped in range(min(3, len(cells) - shape.columns + 1)):
             row = cells[skipped : skipped + shape.columns]
             if None not in row and not shape.marks.intersection(cells[skipped + shape.columns :]):

@@ -66,13 +66,13 @@ def _require_range(
     rarity, luck = (_RARITY, _BAD_LUCK / 10) if whole else (1, _BAD_LUCK)
     longest = sorted(survey.games, key=lambda game: -len(game.moves))[:3]
     for number, game in zip(range(_RANGE_GAMES * whole), itertools.cycle(longest)):
-        chances = _never_drawn(courses, name, rarity).values()
+        chances = _never_drawn(courses, name, whole, rarity).values()
         if not chances or min(chances) < luck:
             break
         again = referee.replay(survey.dialect, layout, game.moves * 4, 2000 + number)
         courses.append(follow(book, layout, again, courses[0].ignored))
-    never = [v for v, chance in _never_drawn(courses, name, rarity).items() if chance < luck]
-    likely = [v for v, chance in _never_drawn(courses, name, 1).items() if chance < _BAD_LUCK]
+    never = [v for v, chance in _never_drawn(courses, name, whole, rarity).items() if chance < luck]
+    likely = [v for v, chance in _never_drawn(courses, name, whole, 1).items() if chance < _BAD_LUCK]
     evidence = longest[0].evidence
     sure = whole and survey.trusted and not any(fault.aspect == name for fault in survey.faults)
     if _is_drawn_once(courses, name):
@@ -155,7 +155,7 @@ def _varies(courses: Sequence[Course], name: str) -> bool:
     return False
 
 
-def _never_drawn(courses: Sequence[Course], name: str, rarity: int) -> dict[Any, float]:
+def _never_drawn(courses: Sequence[Course], name: str, whole: bool, rarity: int) -> dict[Any, float]:
     """The values that have not come, each with the chance of that if it is `rarity` times rarer
     than the average outcome."""
     unlucky: dict[Any, float] = {}  # the chance that it has not come
@@ -164,8 +164,9 @@ def _never_drawn(courses: Sequence[Course], name: str, rarity: int) -> dict[Any,
         for at, value in _values(course, name):
             seen.add(value)
             each = [edge.then.values.get(name) for edge in course.steps[at].allowed]
-            for other in each if len(set(each)) == len(each) > 1 else ():
-                unlucky[other] = unlucky.get(other, 1) * (1 - 1 / len(each) / rarity)
+            free = set(each) if whole or len(set(each)) == len(each) else set()
+            for other in free if len(free) > 1 else ():
+                unlucky[other] = unlucky.get(other, 1) * (1 - 1 / len(free) / rarity)
     return {v: chance for v, chance in unlucky.items() if v not in seen and v is not None}
 
 

@@ -185,13 +185,13 @@ def _is_over(symptom: Symptom) -> bool:
 
 def _wrong_moves(book: Rulebook, symptoms: Sequence[Symptom]) -> set[object]:
     """The moves after which the state is mostly wrong, if others get it right."""
-    balance: dict[object, int] = defaultdict(int)
+    balance: dict[tuple[object, str], int] = defaultdict(int)
     for each in symptoms:
         state = each.aspect in book.carried and not (each.missing or each.spoilt)
         if state and each.cause.at and each.cause.kind not in book.refusals:
-            balance[each.cause.step.exchange.move] += 2 if each.wrong else -1
-    wrong = {move for move, count in balance.items() if count > 0}
-    return wrong if 2 * len(wrong) <= len(balance) else set()
+            balance[each.cause.step.exchange.move, each.aspect] += 2 if each.wrong else -1
+    wrong = {move for (move, _), count in balance.items() if count > 0}
+    return wrong if 2 * len(wrong) <= len({move for move, _ in balance}) else set()
 
 
 def _ends_at_times(symptoms: Sequence[Symptom]) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry, spellings_of
-from labgrader.dialogue.menus import keys_for, keys_in
+from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_in
 from labgrader.dialogue.probing import Place
 from labgrader.dialogue.rulebook import Head, Move, Rulebook, parts_of
 
@@ -91,7 +91,13 @@ class Entries:
     def _free(self, typed: Keys) -> list[str]:
         """All that a menu seems to offer as keys."""
         named = [key for way in self._ways(typed)[:-1][:1] for key in way.values()]
-        return list(dict.fromkeys([*keys_in(self._text(typed)), *named]))[:_MOST_KEYS]
+        marked = list(dict.fromkeys([*keys_in(self._text(typed)), *named]))[:_MOST_KEYS]
+        if typed:
+            return marked
+        taken = list(self._place.taken(marked))
+        if len(taken) < len(self._book.choices(self._book.starts[0].state)):
+            taken = list(self._place.taken([*taken, *conceivable_keys(self._menu)]))
+        return list(dict.fromkeys([*taken[:_MOST_KEYS], *marked]))
 
     def _is_anothers(self, keys: Keys, choice: str) -> bool:
         """Whether the last of the keys has been found to stand for another choice."""

@@ -213,7 +213,7 @@ class Course:
             cost = (drawn_wrong, len(own) + math.fsum(order[name] for name in own))
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
                 own.append(GOES_ON if edge.then.over else ENDS)
-                cost = (cost[0], cost[1] + 0.9)
+                cost = (cost[0], cost[1] + 0.9 + 0.5 * self._is_belied(edge, allowed, read))
             if cost < least:
                 least, best, wrong = cost, [edge], own
             elif cost == least:
@@ -235,6 +235,14 @@ class Course:
         confirms = bool(carried.intersection(shown) if carried else shown)
         confirms |= bool(shown) and best[0].then.kind in self.book.views
         return Transition(exchange, best, allowed, read, tuple(wrong), confirms)
+
+    def _is_belied(self, ending: Edge, allowed: list[Edge], read: dict[str, Reading]) -> bool:
+        """Whether a value that decides about an ending is shown as in a game that goes on."""
+        for name in self.book.carried.intersection(read) if ending.then.over else ():
+            going = {e.then.values.get(name) for e in allowed if not e.then.over} - {None}
+            if len(going) > 1 and any(map(read[name].fits, going)):
+                return name not in ending.then.values
+        return False
 
     def _next_states(self, step: Transition) -> list[State]:
         progress = self._progress(step.exchange, step.allowed)

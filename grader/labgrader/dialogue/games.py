@@ -6,11 +6,12 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Offer
 from labgrader.dialogue.keys import guesses
-from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
+from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
 from labgrader.dialogue.runs import Run
 from labgrader.dialogue.screen import prompt_of, wordings
 from labgrader.numerals import numbers_in
@@ -37,6 +38,13 @@ class Exchange:
     at_menu: bool = False  # its prompt is one at which choices have been seen to work
     asks_part: bool = False  # it asks for a part of the move again
     asked: frozenset[str] = frozenset()  # the wordings that came between the move's parts
+
+    @cached_property
+    def said(self) -> frozenset[str]:
+        """The reply's wordings, in which a word of the move that is repeated counts as a number."""
+        words = (part for part in parts_of(self.move)[1:] if isinstance(part, str) and part[1:])
+        echo = "|".join(map(re.escape, words))
+        return wordings(re.sub(rf"(?i)\b(?:{echo})\b", "0", self.text) if echo else self.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,9 +187,9 @@ class Player:
         states = dict.fromkeys(e.then.state for e in ahead if book.rules.menu and not e.then.over)
         again, yes_or_no = prompts.offers_another_game(text), prompts.offers_yes_and_no(text)
         for choices in {tuple(book.choices(state)) for state in states} - {()}:
-            named = any(
-                prompts.mentions(prompts.last_line(text), book.words_for(c)) for c in choices
-            )
+            line = prompts.last_line(text)
+            named = sum(bool(prompts.mentions(line, book.words_for(c))) for c in choices)
+            named *= named > 1 or not prompts.is_pause(text)
             answers = (*prompts.YES[:4], *prompts.NO[:3])
             by_yes = len(choices) < 3 and all(keys.get(c, "y").lower() in answers for c in choices)
             if (named or not again) and (by_yes if yes_or_no else named):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from labgrader.dialogue.faults import Moment, either, shown
 from labgrader.dialogue.layout import is_named, same
@@ -52,10 +52,12 @@ def _stands_somewhere(name: str, moment: Moment) -> bool:
 class Gaps:
     """A person must look, unless other numbers stand under the value's name, again and again."""
 
-    def __init__(self, gaps: Sequence[tuple[str, Moment]]) -> None:
+    def __init__(self, gaps: Sequence[tuple[str, Moment]], read: Collection[str]) -> None:
+        """`read` are the values that were found in other replies."""
         self._misshown: dict[str, set[object]] = {}  # by name, what it should have been
         for name, moment in gaps:
-            if len(due := moment.step.due(name)) == 1 and _named(name, moment) is not None:
+            due = moment.step.due(name)
+            if len(due) == 1 and name not in read and _named(name, moment) is not None:
                 self._misshown.setdefault(name, set()).update(due)
 
     def describe(self, name: str, moment: Moment) -> tuple[str, str, bool]:
@@ -76,8 +78,8 @@ class Gaps:
 
 def _named(name: str, moment: Moment) -> float | None:
     """The one number in a reply that has the value's name or words beside it."""
-    book, layout = moment.course.book, moment.course.layout
-    if not isinstance(book.samples.get(name, [None])[0], float) or name in layout.slots:
+    book = moment.course.book
+    if not isinstance(book.samples.get(name, [None])[0], float):
         return None
     slots, words = number_slots(moment.text).items(), book.words_for(name)
     named = {s.value for slot, s in slots if slot.form == "sentence" and is_named(words, slot)}

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from labgrader.dialogue import prompts
-from labgrader.dialogue.menus import keys_for, keys_in
+from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_in
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import sentences
 
@@ -21,16 +21,28 @@ class Guess(NamedTuple):
     worded: frozenset[str]  # the choices whose keys the text's words speak for
 
 
+class Taker(Protocol):
+    """A program at the question for which keys are sought."""
+
+    def is_refused(self, *lines: str) -> bool: ...
+
+    def taken(self, keys: Iterable[str]) -> Iterator[str]: ...
+
+
 def guesses(
     book: Rulebook,
     choices: Sequence[str],
     texts: Sequence[str],
-    is_taken: Callable[[str], bool] = lambda key: True,
+    program: Taker | None = None,
 ) -> Iterator[Guess]:
     """Keys for all the choices, the likeliest first, and only such as the program takes.
 
     They are read from the first of `texts` that speaks of most of the choices.
     """
+
+    def is_taken(key: str) -> bool:
+        return not (program and program.is_refused(key))
+
     words = {choice: book.words_for(choice) for choice in choices}
     text = max(texts, key=lambda t: sum(bool(prompts.mentions(t, w)) for w in words.values()))
     question = "".join(each.text for each in sentences(texts[0])[-1:])
@@ -45,9 +57,12 @@ def guesses(
     for way in (*ways[:_MOST_WAYS], {}):
         if all(map(is_taken, way.values())):
             lacking = [choice for choice in choices if choice not in way]
-            spare = (key for key in _spare(question, text, len(choices)) if key not in way.values())
-            taken = filter(is_taken, itertools.islice(spare, _MOST_SPARE if lacking else 0))
-            for keys in _orders(list(taken), len(lacking)):
+            spare = _spare(question, text, len(choices))[:_MOST_SPARE] * bool(lacking)
+            taken = [key for key in spare if key not in way.values() and is_taken(key)]
+            if program and len(taken) < len(lacking):
+                every = program.taken([*way.values(), *conceivable_keys(text)])
+                taken = [key for key in every if key not in way.values()][:_MOST_SPARE]
+            for keys in _orders(taken, len(lacking)):
                 yield Guess(way | dict(zip(lacking, keys, strict=True)), frozenset(way))
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from labgrader.dialogue.boards import Shape, grid_slots
 from labgrader.dialogue.prompts import mentions
+from labgrader.dialogue.rows import Row, row_slots
 from labgrader.dialogue.rulebook import Edge, Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
@@ -17,6 +20,7 @@ from labgrader.dialogue.vocabulary import Vocabulary, is_listing, listed_in, wor
 _HALF_A_CENT = 0.00501
 _TEXT_SURPRISE = 2.0
 _MOST_WORDS = 30
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 
 
 class Reading(NamedTuple):
@@ -63,12 +67,22 @@ def worded(words: str) -> str:
     return "|".join(map(wording, words.split("|")))
 
 
+@functools.lru_cache(maxsize=4096)
+def _numbers_in(text: str, marks: bool, signs: bool) -> Mapping[Slot, Shown]:
+    return {
+        slot: each if signs or each.value >= 0 else each._replace(value=-each.value)
+        for slot, each in number_slots(text).items()
+        if marks or slot.form != "marks"
+    }
+
+
 @dataclass(frozen=True)
 class Layout:
-    # The values that have slots: boards, words that the program chooses, and numbers (None).
-    shapes: Mapping[str, Shape | Vocabulary | None]
+    # The values that have slots: boards, words that are drawn, lists of numbers, numbers (None).
+    shapes: Mapping[str, Shape | Vocabulary | Row | None]
     lists: Mapping[str, Vocabulary]  # the values that are lists or sets of words
     drawn: frozenset[str]  # the values that the program chooses
+    amounts: frozenset[str]  # those of them that may be shown as a loss, with a minus
     optional: frozenset[str]
     slots: Mapping[str, Mapping[Slot, float]] = field(default_factory=dict)  # with their surprise
     others: Mapping[str, frozenset[Slot]] = field(default_factory=dict)  # that show something else
@@ -82,7 +96,7 @@ class Layout:
 
     @classmethod
     def empty(cls, book: Rulebook) -> Layout:
-        shapes: dict[str, Shape | Vocabulary | None] = {}
+        shapes: dict[str, Shape | Vocabulary | Row | None] = {}
         lists = {}
         for name, samples in book.samples.items():
             first = samples[0]
@@ -95,9 +109,13 @@ class Layout:
                 shapes[name] = Shape(first.rows, first.columns, frozenset(marks - {BLANK}))
             elif isinstance(first, str) and name in book.drawn and len(items) <= _MOST_WORDS:
                 shapes[name] = vocabulary
+            elif isinstance(first, tuple | frozenset) and all(map(_NUMBER.fullmatch, items)):
+                shapes[name] = Row(isinstance(first, tuple), any("-" in each for each in items))
             elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
                 lists[name] = vocabulary
-        return cls(shapes, lists, frozenset(book.drawn), frozenset(book.rules.optional))
+        numbers = (name for name in book.drawn if shapes.get(name, ()) is None)
+        amounts = frozenset(n for n in numbers if min(book.samples[n]) >= 0)  # type: ignore[type-var,operator]
+        return cls(shapes, lists, frozenset(book.drawn), amounts, frozenset(book.rules.optional))
 
     def with_slots(self, name: str, slots: Mapping[Slot, float]) -> Layout:
         return replace(self, slots={**self.slots, name: {**self.slots.get(name, {}), **slots}})
@@ -116,10 +134,12 @@ class Layout:
         shape = self.shapes[name]
         if isinstance(shape, Vocabulary):
             return word_slots(text, shape)
-        if shape or not any(isinstance(each, Shape) for each in self.shapes.values()):
-            return grid_slots(text, shape) if shape else number_slots(text)
-        # The marks that a reply has are those of its board.
-        return {slot: each for slot, each in number_slots(text).items() if slot.form != "marks"}
+        if isinstance(shape, Row):
+            return row_slots(text, shape)
+        if shape:
+            return grid_slots(text, shape)
+        has_board = any(isinstance(each, Shape) for each in self.shapes.values())
+        return _numbers_in(text, marks=not has_board, signs=name not in self.amounts)
 
     def read(
         self, name: str, text: str, allowed: Sequence[Edge], typed: str = ""
@@ -141,7 +161,7 @@ class Layout:
             return None
         # A drawing is read only where no number is, since it is more easily misread.
         first = self.preferred.get(name, ())
-        last = max(present, key=lambda s: (s in first, s.form != "marks", shown[s].position))
+        last = max(present, key=lambda s: (s in first, s.form != "marks", shown[s].position, s.form == "comma"))
         return Reading(shown[last].value, own[last], last)
 
     def _read_list(

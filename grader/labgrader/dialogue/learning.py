@@ -12,6 +12,7 @@ from labgrader.dialogue.attempts import Attempt, attempt_with
 from labgrader.dialogue.dialect import Dialect, spellings_of
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.keys import guesses
+from labgrader.dialogue.locating import has_flaws
 from labgrader.dialogue.navigation import Navigator
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import Place
@@ -151,11 +152,11 @@ def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
 
 def _with_each_guess(referee: Referee, first: Attempt) -> Iterator[Attempt]:
     """An attempt for each guess at a menu's keys that the program takes, or else the first."""
-    best, is_given = first, first.flawless and first.reads_values
+    best, is_given = first, first.flawless and first.reads_values and not has_flaws(first.courses)
     yield from [first] * is_given
     for choices, offer in first.dialect.offers.items():
         place = Place(referee, best.dialect, offer.moves, offer.draw)
-        each = guesses(referee.book, choices, offer.texts, lambda k: not place.is_refused(k))  # noqa: B023
+        each = guesses(referee.book, choices, offer.texts, place)
         made, tried, named = list[Attempt](), set(), 0
         for keys, worded in itertools.islice(each, _MOST_GUESSES):
             if len(worded) < named:

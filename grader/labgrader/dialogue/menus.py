@@ -18,6 +18,8 @@ _MARKED = re.compile(
     r"|^[\s|*-]*(?P<e>\w{2,12})(?=\s+[-=–:]+>?\s+[^\W\d]{2}|(?::\s+|\s\s+)[^\W\d]{2})"
 )
 _WORD = re.compile(r"\w+")
+_TOKEN = re.compile(r"\b\w{1,12}\b|[-+*/=^<>?!#$@%&~.]")
+_MOST_CONCEIVED = 120
 _IN_WORD = re.compile(r"(\w*)[(\[<](\w)[)\]>](\w+)")
 
 
@@ -59,6 +61,16 @@ def keys_in(text: str) -> list[str]:
     return list(dict.fromkeys(found if len(set(found)) > 1 else words))
 
 
+def conceivable_keys(text: str) -> list[str]:
+    """Each sign, number, word and initial of a menu, for when its layout does not show the keys."""
+    lines = [line[:300] for line in ending(text, _LINES).split("\n")]
+    tokens = [token for line in reversed(lines) for token in _TOKEN.findall(line)]
+    words = [token for token in tokens if token.isalpha()]
+    enter = [""] * bool(mentions(ending(text, 6), "enter|return|blank|empty|nothing|tom"))
+    spelt = (*tokens, *map(str.lower, words), *(word[0].lower() for word in words))
+    return list(dict.fromkeys([*keys_in(text), *enter, *spelt, *"0123456789"]))[:_MOST_CONCEIVED]
+
+
 def _marks(line: str) -> list[tuple[int, int, str]]:
     """The start, end and text of each thing in a line that may be a key."""
     found = []
@@ -81,7 +93,8 @@ def _marks(line: str) -> list[tuple[int, int, str]]:
 def _keys_near(line: str, words: str, rivals: str) -> Iterator[tuple[str, int, str]]:
     """The style, a distance and the key, for each way in which a line may give the words a key."""
     for inside in _IN_WORD.finditer(line):
-        if mentions("".join(inside.groups()), words):
+        rest = "".join(inside.groups()) + line[inside.end() :]
+        if any(match.start() == 0 for match in mentions(rest, words)):
             yield "inside", 0, inside[2]
     marks = _marks(line)
     for match in mentions(line, words):

@@ -20,6 +20,7 @@ from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import NONSENSE, Place
 from labgrader.dialogue.reach import Route
 from labgrader.dialogue.rulebook import Edge, Head, Move, parts_of
+from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
 
 _MOST_RUNS = 110
@@ -187,6 +188,8 @@ class Navigator:
         else:
             unworded = self._affordable(entries.unworded(script.move))
             shaped = [entry for entry in unworded if self._shape(entry, script) is Fit.SHAPE]
+            if shaped[1:]:
+                shaped = [e for e in shaped if self._test(head, e, script) is Fit.WHOLE]
             unfound = [each for each in self._book.heads if each not in self._dialect.entries]
             if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
                 self._take(head, shaped[0], known=len(unfound) == 1)
@@ -218,6 +221,8 @@ class Navigator:
             if fits[: len(script.steps)] != [True] * len(script.steps):
                 break
             typed, place = made[0][0].typed, self._place(script.before)
+            if _is_worded(here := place.after().prompt) and here in made[0][0].asked:
+                break  # it was back at its menu before the move was whole
             bare = len(typed) == 1 and not worded and not made[0][1].then.over
             if bare and place.is_refused(*typed):
                 break  # the right number stands in its complaint
@@ -226,7 +231,7 @@ class Navigator:
             self._dialect.menus.add(place.after().prompt)
             self._dialect.part_prompts.update(dialect.part_prompts)
             self._dialect.part_replies.update(dialect.part_replies)
-            return Fit.WHOLE if all(fits) else Fit.OWN
+            return Fit.WHOLE if all(fits) and _keeps_places(self._layout, made) else Fit.OWN
         return Fit.NONE
 
     def _play(self, player: Player, steps: Sequence[Step]) -> list[tuple[Exchange, Edge]]:
@@ -255,6 +260,22 @@ def _without(old: str, exchange: Exchange) -> Exchange:
     lines = {line.strip() for line in old.split("\n")}
     new = (line for line in exchange.text.split("\n") if line.strip() not in lines)
     return replace(exchange, text="\n".join(new))
+
+
+def _is_worded(prompt: str) -> bool:
+    return any(map(str.isalpha, prompt))
+
+
+def _keeps_places(layout: Layout, made: Sequence[tuple[Exchange, Edge]]) -> bool:
+    """Whether each value stands at one place in all the replies of a kind, if it is above 1."""
+    places: dict[tuple[str, str], set[Slot]] = {}
+    for exchange, (_, then) in made:
+        for name in layout.shapes.keys() & then.values.keys() - layout.optional:
+            if (value := then.values[name]) and value != 1:
+                slots = layout.all_slots(name, exchange.text)
+                own = {s for s in slots if same(slots[s].value, value) and s.form != "marks"}
+                places[then.kind, name] = places.get((then.kind, name), own) & own
+    return all(places.values())
 
 
 def _shows(layout: Layout, exchange: Exchange, edge: Edge) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from labgrader.dialogue.dialect import Dialect
@@ -12,6 +12,7 @@ from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.rulebook import Move
 from labgrader.dialogue.screen import prompt_of, sentences, wording, wordings
 
+_MOST_RUNS = 16  # in a search for keys
 NONSENSE = ("97", "zq")  # on no menu
 
 
@@ -47,9 +48,38 @@ class Place:
             typed, player = self._latest
             if lines[: len(typed)] == typed and player.session.is_current:
                 return self._latest
-        player = self._referee.reach(self._dialect.varied(), self._moves, self._draw)
+        player = self._reach()
         self._seen.setdefault((), _seen(player, player.exchanges[-1].text))
         return (), player
+
+    def taken(self, keys: Iterable[str]) -> Iterator[str]:
+        """Those of the keys that are not refused here, without other spellings of one.
+
+        Refused ones are typed in one run, so the cost is a run for each that is taken.
+        """
+        replies, runs = set[tuple[str, str]](), 0
+        stays = [self.is_back(each) for each in NONSENSE]
+        player: Player | None = None
+        for key in keys:
+            if (key,) not in self._seen:
+                if not player or not player.session.is_current:
+                    if (runs := runs + 1) > _MOST_RUNS:
+                        return
+                    player = self._reach()
+                self._seen[key,] = _seen(player, player.type(key))
+                if not (stays[key.isalpha()] and self.after(key).waiting and self._is_idle(key)):
+                    player = None
+            reply = key[:1].casefold(), self.after(key).text
+            if not self._is_idle(key) and reply not in replies:
+                replies.add(reply)
+                yield key
+
+    def _is_idle(self, key: str) -> bool:
+        """As `is_refused`, but also for a program that refuses in silence."""
+        return self.is_refused(key) or any(self.after(key) == self.after(n) for n in NONSENSE)
+
+    def _reach(self) -> Player:
+        return self._referee.reach(self._dialect.varied(), self._moves, self._draw)
 
     def is_refused(self, *lines: str) -> bool:
         """Whether the last line gets the complaint, or the crash, that nonsense gets there."""

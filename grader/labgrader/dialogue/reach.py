@@ -80,7 +80,7 @@ class Search:
     `start` makes a fresh run. `extra` are further answers to try, such as a file's name. At most
     `runs` routes are tried, of at most `longest` lines; each line gets `cpu` seconds.
     `past_asides`: a route that stops at a pause, a name or a yes or no comes after longer ones,
-    unless it is a yes or no with some of the words of `goal`.
+    unless it has words of `goal`: one for a yes or no, and else two.
     """
 
     def __init__(
@@ -157,9 +157,8 @@ class Search:
                     yield route, session
 
     def _is_passed(self, text: str) -> bool:
-        wanted = prompts.offers_yes_and_no(text) and prompts.mentions(
-            prompts.last_line(text), self._goal
-        )
+        named = {each[0] for each in prompts.mentions(prompts.last_line(text), self._goal)}
+        wanted = len(named) > (0 if prompts.offers_yes_and_no(text) else 1)
         return _is_aside(text) and not wanted
 
     def first(self, works: Callable[[Route, Session], T | None]) -> tuple[Route, T] | None:

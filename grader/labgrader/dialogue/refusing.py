@@ -1,13 +1,15 @@
-"""Bad moves that change nothing that can be seen, but get the reply of a good one."""
+"""Bad moves that get the reply of a good one, or none, and good moves that get a refusal."""
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from labgrader.dialogue.faults import Fault, Moment
 from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
+from labgrader.dialogue.gaps import missing_in
 from labgrader.dialogue.meaning import certain_moments
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import literal_numbers, wordings
@@ -23,23 +25,41 @@ class Refusals:
         self._book = book
         pairs = list(zip(games, courses, strict=True))
         moments = [m for game, course in pairs for m in certain_moments(game, course)]
-        views = [m.text for m in moments if m.kind in book.views]
-        texts = (*views, *(game.exchanges[0].text for game in games))
-        self._standing = frozenset().union(*map(wordings, texts))
         self._anyway = frozenset().union(*(wordings(game.exchanges[0].text) for game in games))
+        views = (wordings(m.text) for m in moments if m.kind in book.views)
+        self._standing = self._anyway.union(*views)
         self._good: dict[str | None, list[Moment]] = {}
-        for moment in (m for m in moments if m.kind not in book.refusals | book.views):
-            self._good.setdefault(self._choice(moment), []).append(moment)
-        self._usual = {choice: _usual_in(good) for choice, good in self._good.items()}
-        self._worded = {
-            (self._choice(moment), moment.kind)
-            for game, course in pairs
-            for moment in self._bad_moments(game, course)
-            if not self._sounds_good(moment)
-        }
+        for moment in moments:
+            if moment.kind not in book.refusals | book.views and not missing_in(moment):
+                self._good.setdefault(self._choice(moment), []).append(moment)
+        self._usual = {choice: self._usual_in(good) for choice, good in self._good.items()}
+        bad = [moment for pair in pairs for moment in self._bad_moments(*pair)]
+        self._worded = {(self._choice(m), m.kind) for m in bad if not self._sounds_good(m)}
+        self._refusing = self._refusing_replies(bad)
 
     def _choice(self, moment: Moment) -> str | None:
         return self._book.choice_of(moment.step.exchange.move)
+
+    def _said(self, moment: Moment) -> frozenset[str]:
+        return moment.step.exchange.said - self._standing
+
+    def _usual_in(self, moments: Sequence[Moment]) -> frozenset[str]:
+        counts = Counter(wording for moment in moments for wording in self._said(moment))
+        return frozenset(w for w, count in counts.items() if count >= _USUAL * len(moments))
+
+    def _refusing_replies(self, bad: Sequence[Moment]) -> dict[object, Moment]:
+        """By choice and wording, a bad move whose reply is the rule for its kind, and is the
+        exception for good moves."""
+        replies = Counter((self._choice(m), m.kind, self._said(m)) for m in bad)
+        kinds = Counter((self._choice(m), m.kind) for m in bad)
+        good = Counter((c, self._said(m)) for c, each in self._good.items() for m in each)
+        found: dict[object, Moment] = {}
+        for moment in reversed(bad):
+            choice, said = self._choice(moment), self._said(moment)
+            common = replies[choice, moment.kind, said] > max(kinds[choice, moment.kind] / 2, 1)
+            if said and common and 2 * good[choice, said] < len(self._good.get(choice, ())):
+                found[choice, said] = moment
+        return found
 
     def _bad_moments(self, game: Game, course: Course) -> Iterator[Moment]:
         for at, step in enumerate(course.steps):
@@ -50,52 +70,76 @@ class Refusals:
         usual = self._usual.get(self._choice(moment))
         if usual is None or moment.step.exchange.asks_part:
             return False
-        return wordings(moment.text) - self._standing <= usual
+        return self._said(moment) <= usual
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
-        yield from self._silent(game, course)
-        yield from self.taken(game, course)
-
-    def _silent(self, game: Game, course: Course) -> Iterator[Fault]:
-        """Refusals that need a message, and get only what it prints anyway."""
-        for moment in self._bad_moments(game, course):
-            exchange, earlier = moment.step.exchange, game.exchanges[moment.at - 1]
-            usual = self._anyway.union([earlier.prompt], exchange.asked)
-            if moment.kind in self._book.rules.must_say and wordings(moment.text) <= usual:
-                summary = (
-                    f"{moment.occasion}, where the rules say `{moment.kind}`, it did not say so."
-                )
-                yield Fault(
-                    moment.kind, moment, summary, f"does not say `{moment.kind}`", moment.at
-                )
-
-    def taken(self, game: Game, course: Course) -> Iterator[Fault]:
-        """Bad moves that get the reply of a good one."""
-        for moment in filter(self._sounds_good, self._bad_moments(game, course)):
-            said = wordings(moment.text) - self._standing
-            good = self._good[self._choice(moment)]
-            like = next((m for m in good if wordings(m.text) - self._standing == said), None)
-            usually = [wordings(m.text) - self._standing for m in good]
-            if like is None or usually.count(said) < _USUAL * len(good):
+        """Those of a game, up to the first that leaves the program's state unknown."""
+        for at, step in enumerate(course.steps):
+            moment = Moment(game, course, at)
+            if not at or step.spoilt or not step.kind:
                 continue
-            refuses_others = (self._choice(moment), moment.kind) in self._worded
-            numbers = list(literal_numbers(moment.text, said))
-            echoes = bool(set(numbers_in(moment.move)[-1:]).intersection(numbers))
-            plays = any(course.layout.read(name, moment.text, []) for name in self._book.drawn)
-            hints = bool(said) and like.kind in self._book.hints
-            firm = hints or (bool(said) and (plays or echoes))
-            firm |= refuses_others and self._choice(moment) is not None
-            if firm or (said and not numbers and self._choice(moment)):
-                summary = (
-                    f"{moment.occasion}, where the rules say `{moment.kind}`, it printed "
-                    f"{moment.said(said)}, just as it does for `{like.kind}`."
-                )
-                cause = f"takes a move that should be `{moment.kind}`"
-                yield Fault(moment.kind, moment, summary, cause, moment.at, firm, like)
-                if not self._book.is_one_value:
-                    return  # it may have made the move, so its state is not known
+            if step.kind not in self._book.refusals:
+                fault = self._refused(moment)
+            else:
+                fault = None if step.wrong else self._taken(moment) or self._silent(moment)
+            yield from [fault] if fault else ()
+            if fault and fault.compared and not self._book.is_one_value:
+                return
 
+    def _silent(self, moment: Moment) -> Fault | None:
+        """A refusal that needs a message, and gets only what is printed anyway."""
+        exchange, earlier = moment.step.exchange, moment._replace(at=moment.at - 1)
+        usual = self._anyway.union(exchange.asked)
+        usual |= {earlier.step.exchange.prompt} if earlier.kind not in self._book.refusals else set()
+        if moment.kind not in self._book.rules.must_say or not wordings(moment.text) <= usual:
+            return None
+        summary = f"{moment.occasion}, where the rules say `{moment.kind}`, it did not say so."
+        return Fault(moment.kind, moment, summary, f"does not say `{moment.kind}`", moment.at)
 
-def _usual_in(moments: Sequence[Moment]) -> frozenset[str]:
-    counts = Counter(wording for moment in moments for wording in wordings(moment.text))
-    return frozenset(w for w, count in counts.items() if count >= _USUAL * len(moments))
+    def _refused(self, moment: Moment) -> Fault | None:
+        """A good move that gets the reply of a bad one, and shows no sign of having been made."""
+        step, book, choice = moment.step, self._book, self._choice(moment)
+        like = self._refusing.get((choice, self._said(moment)))
+        if not like or any(edge.then.kind in book.refusals for edge in step.allowed):
+            return None
+        shown = [name for name in step.readings if name not in step.wrong and step.due(name)]
+        same = (book.carried.intersection(shown) or book.drawn.intersection(shown)) and not step.wrong
+        if same or step.exchange.broke or not (step.wrong or missing_in(moment) or self._is_lost(moment)):
+            return None
+        cause = f"refuses a move that should be `{moment.kind}`"
+        return self._alike(moment, like, cause, firm=True)
+
+    def _is_lost(self, moment: Moment) -> bool:
+        """Whether something goes wrong before the state is next seen to be right."""
+        later = moment.course.steps[moment.at + 1 :]
+        shown = (step for step in later if step.wrong or moment.course.reveals(step))
+        return any(step.wrong for step in itertools.islice(shown, 1))
+
+    def _taken(self, moment: Moment) -> Fault | None:
+        """A bad move that gets the reply of a good one."""
+        said, choice = self._said(moment), self._choice(moment)
+        if not self._sounds_good(moment) or (choice, said) in self._refusing:
+            return None
+        good = self._good[choice]
+        alike = [each for each in good if self._said(each) == said]
+        if not alike or len(alike) < _USUAL * len(good):
+            return None
+        own = wordings(moment.text) - self._standing
+        numbers = list(literal_numbers(moment.text, own))
+        echoes = bool(set(numbers_in(moment.move)[-1:]).intersection(numbers))
+        plays = any(moment.course.layout.read(name, moment.text, []) for name in self._book.drawn)
+        firm = bool(said) and (plays or echoes or alike[0].kind in self._book.hints)
+        refuses = (choice, moment.kind) in self._worded
+        refuses |= bool(said) and any(each == choice for each, _ in self._worded)
+        firm |= refuses and choice is not None
+        if not (firm or (said and not numbers and choice)):
+            return None
+        return self._alike(moment, alike[0], f"takes a move that should be `{moment.kind}`", firm)
+
+    def _alike(self, moment: Moment, other: Moment, cause: str, firm: bool) -> Fault:
+        summary = (
+            f"{moment.occasion}, where the rules say `{moment.kind}`, it printed "
+            f"{moment.said(wordings(moment.text) - self._standing)}, just as it does for "
+            f"`{other.kind}`."
+        )
+        return Fault(moment.kind, moment, summary, cause, moment.at, firm, other)

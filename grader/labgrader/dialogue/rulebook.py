@@ -22,6 +22,7 @@ _WALKS = 80
 _LONGEST_WALK = 25
 _MOST_EXPLORED = 6000  # outcomes
 _MOST_REMEMBERED = 300_000  # steps
+_ROUNDING = 0.11
 _WHOLE = ""  # the place in a state that is all of it
 
 
@@ -96,7 +97,7 @@ class Rulebook:
             name
             for _, _, thens in steps
             for name in self.samples.keys() - self.carried
-            if len({then.values[name] for then in thens if name in then.values}) > 1
+            if _differ([then.values[name] for then in thens if name in then.values])
         }
         # A tie changes nothing, but is no refusal, since the same move could have won.
         busy = {
@@ -301,6 +302,13 @@ def _as_start(given: object) -> Then:
         given.line = 0
     given.kind = START if given.kind == "on" else given.kind
     return given
+
+
+def _differ(values: list[Any]) -> bool:
+    """Whether they are more than one value, with its roundings."""
+    if values and isinstance(values[0], float):
+        return bool(max(values) - min(values) > _ROUNDING)
+    return len(set(values)) > 1
 
 
 def _revealing(outcomes: list[Then]) -> set[str]:

@@ -14,6 +14,7 @@ _KEPT = 8000  # characters at the end of a reply
 _LONGEST_LINE = 400
 _BREAK = re.compile(r"(?<=[.!?])(?<!^\d\.)\s+(?=[^\W\d_]|\d+ ?[^\W\d_])")
 _ONE_NUMBER = re.compile(r"(?<![\d,.])(?<!\d )\d+(?:(?:[, ]\d{3})+(?:[.,]\d\d)?|,\d\d)(?![, ]?\d)")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.])-?\d+,\d+(?!,?\d)")
 _SPELLED = {
     word: number
     for number, words in enumerate(
@@ -29,6 +30,7 @@ _LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])", re.I)
 _ALPHABET = re.compile(r"\b[a-z]{7,}\b", re.I)
 _SIGNS = re.compile(r"([^\w\s#]{1,3}?)(?: *\1)+")
 _SUITS = re.compile("[♠♣♥♦♤♧♡♢]\ufe0f?")
+_GAUGE = re.compile(r"\[[^\w\[\]]{5,}\]|[▀-▟■□▮▯▰▱♥♡❤\ufe0f]{2,}")
 # Between the numbers of a list, which may have any length.
 _IN_LIST = r"(?:\s*[\])│|][, ]*[\[(│|]\s*|[,+ ]+)"
 _PIECE = re.compile(r"[^\W\d_]{2,}|#")
@@ -44,7 +46,8 @@ class Sentence(NamedTuple):
 class Slot(NamedTuple):
     """`form` is how the value is written; `place` tells it from others of that form."""
 
-    # sentence, final (the last of a list, in its last sentence), neighbours, cents, marks or grid
+    # sentence, final (the last of a list, in its last sentence), neighbours, cents, comma (as a
+    # decimal sign), marks, grid or row
     form: str
     place: tuple[Any, ...]
 
@@ -79,7 +82,7 @@ def without_boards(text: str) -> str:
 @functools.lru_cache(maxsize=8192)
 def wording(sentence: str) -> str:
     """A sentence without what a program fills in: its numbers, boards and rows of marks."""
-    text = without_boards(_NUMBER_WORD.sub("0", sentence))
+    text = without_boards(_NUMBER_WORD.sub("0", _GAUGE.sub(" ", sentence)))
     # A letter or two may be the answer, as in "X wins"; more of them are cards or marks.
     if len("".join(m[0] for m in _LETTERS.finditer(text))) > 2 or re.search(r"\d", text):
         text = _LETTERS.sub(lambda match: match[0] if match[0] in "iI" else " ", text)
@@ -137,6 +140,9 @@ def number_slots(text: str) -> dict[Slot, Shown]:
                     numbered[len(numbered) - bool(place[2]) :] = [(position, value)]
                 if cents:
                     found.setdefault(("cents", place), []).append((position, value * 100))
+            for at, match in enumerate(_DECIMAL_COMMA.finditer(sentence.text)):
+                value = float(match[0].replace(",", "."))
+                found.setdefault(("comma", (sentence.wording, at, 0)), []).append((position, value))
         position += 1
         marks = dict(_marks(line))
         for place, count in marks.items():

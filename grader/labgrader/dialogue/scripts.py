@@ -70,7 +70,7 @@ class Scripts:
             own = {book.head_of(move), parts_of(move)}
             if prefix in own if prefix else own & self._found:
                 thens = book.step(state, move)
-                if len(thens) == 1 and thens[0].kind not in book.refusals:
+                if len({t.state for t in thens}) == 1 and thens[0].kind not in book.refusals:
                     yield move, Edge(state, thens[0])
 
     def _sequels(self, then: Then, prefix: Prefix) -> Iterator[tuple[Step, ...]]:

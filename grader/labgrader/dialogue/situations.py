@@ -26,7 +26,7 @@ class Situation(NamedTuple):
     outcomes: int  # the class of their number, from 1 to 5
     place: int  # among the moves of its state
     border: bool  # with one more or less in the state, the kinds would be others
-    level: int  # for a refusal: whether the state holds little, some or much
+    level: int  # how much the state holds, for a refusal and for the choice to quit
     repeated: bool = False  # a refusal right after a refusal
 
 
@@ -68,6 +68,8 @@ class Situations:
             border = sure and self._is_border(state, move, thens[0].kind)
             border |= not refused and self._is_at_limit(thens, viewed)
             level = self._level(state) if refused else 0
+            if move in book.steady_moves and thens[0].over:
+                level = self._changed(state)
             situation = Situation(
                 kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level
             )
@@ -88,6 +90,12 @@ class Situations:
         """Whether a value just equals a number that the rules compare with, at an ending."""
         ending = (then for then in thens if then.over)
         return any(not self._limits.isdisjoint({*viewed, *t.values.values()}) for t in ending)
+
+    def _changed(self, state: State) -> int:
+        """Which of the first carried values are not as at the start, as bits."""
+        book, start = self._book, self._book.starts[0].state
+        names = enumerate(sorted(book.carried)[:2])
+        return sum((book.value_in(state, n) != book.value_in(start, n)) << at for at, n in names)
 
     def _level(self, state: State) -> int:
         for name in sorted(self._book.carried)[:1]:

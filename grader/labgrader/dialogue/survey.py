@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,7 +30,7 @@ _FEWEST_GAMES = 10
 _GAMES_WITHOUT_NEWS = 3
 _MOST_TIME_OUTS = 2
 _LOCATED_AFTER = (2, 4, 7, 12, 20)  # games
-_TRACINGS = 2
+_TRACINGS = 3
 
 
 class Account:
@@ -46,9 +46,9 @@ class Account:
         self._book, self.courses, self.layout = courses[0].book, courses, courses[0].layout
         self._traces, refusals = traces, Refusals(self._book, games, courses)
         pairs = list(zip(games, courses, strict=True))
-        taken = (self._traced(fault) for pair in pairs for fault in refusals.taken(*pair))
-        known = {fault.part for fault in taken if fault.firm}
-        blame = Blame(games, courses, held, known, traces)
+        worded = [(f, self._traced(f)) for pair in pairs for f in refusals.faults(*pair)]
+        known = {traced.part for fault, traced in worded if fault.firm and fault.compared}
+        blame = Blame(games, courses, held, known, traces, self._last_sound(refusals))
         blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
         self._taken = self._book.refusals.intersection([*known, *blamed])
         for course in courses:
@@ -63,6 +63,15 @@ class Account:
 
     def _found(self, game: Game, course: Course) -> Iterator[Fault]:
         return (self._traced(f) for finder in self._finders for f in finder.faults(game, course))
+
+    def _last_sound(self, refusals: Refusals) -> Callable[[Game, Course], int]:
+        """Gives how many steps of a game come before its wording shows a move mistaken."""
+
+        def count(game: Game, course: Course) -> int:
+            faults = () if self._book.is_one_value else refusals.faults(game, course)
+            return next((f.moment.at for f in faults if f.firm and f.compared), len(course.steps))
+
+        return count
 
     def _traced(self, fault: Fault) -> Fault:
         source = not fault.aspect and self._traces.source_of(fault.sign, fault.seen)
@@ -164,7 +173,7 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     if has_flaws(courses):
         afresh = locate(book, games, effort=80)  # the first few games may have misled
         layout, courses = max((layout, courses), afresh, key=lambda each: merit(each[1]))
-    traces = Traces()
+    traces = Traces(book, held)
     account = Account(held, games, with_hindsight(games, courses), traces)
     misnamed = (f for f in account.faults if f.firm and not f.aspect and f.part in book.kinds)
     if any(misnamed) and (labelled := by_labels(book, games, layout)):

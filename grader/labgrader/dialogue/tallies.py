@@ -14,7 +14,7 @@ from labgrader.dialogue.screen import Slot
 from labgrader.numerals import numbers_in
 
 # By a slot's form: how little it is likely to mix up two things.
-_TRUST = {"sentence": 1, "grid": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
+_TRUST = {"sentence": 1, "grid": 1, "row": 1, "comma": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
 _SMALL = 20  # such a number may stand in a reply by chance
 
 

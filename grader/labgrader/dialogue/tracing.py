@@ -7,7 +7,7 @@ reached by fewer moves, it comes from a move that was left out.
 from __future__ import annotations
 
 import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from labgrader.dialogue.faults import Fault, Moment, Sign
 from labgrader.dialogue.following import Transition
@@ -21,19 +21,33 @@ _MOST_STATES = 300
 class Traces:
     """For each sign of a fault, the kinds of move that it has been seen to come from."""
 
-    def __init__(self) -> None:
+    def __init__(self, book: Rulebook, held: Mapping[str, str]) -> None:
+        self._book, self._held = book, held
         self._kinds: dict[Sign, set[str]] = {}
         self._own: set[Sign] = set()  # these stayed
 
     @property
-    def kinds(self) -> set[str]:
-        return set().union(*self._kinds.values())
+    def parts(self) -> set[str]:
+        """Those that are known to be at fault."""
+        each = ({aspect} if self.is_values_own(aspect) else k for (aspect, _), k in self._kinds.items())
+        return set().union(*each)
 
     def source_of(self, sign: Sign, seen: Moment) -> Moment | None:
         """The latest earlier step that explains a fault, if any does."""
         kinds = self._kinds.get(sign, ())
         earlier = (seen._replace(at=at) for at in range(seen.at - 1, 0, -1) if kinds)
         return next((moment for moment in earlier if moment.kind in kinds), None)
+
+    def is_values_own(self, name: str) -> bool:
+        """Whether a value is kept apart from the state, since the moves that upset it do no other
+        harm: they are those of several checks, or the other views are right."""
+        book, held = self._book, self._held
+        kinds = set().union(*(each for sign, each in self._kinds.items() if sign[0] == name))
+        alone = all(sign[0] == name for sign, each in self._kinds.items() if each & kinds)
+        if not (alone and name in held and name in book.samples.keys() - book.carried):
+            return False
+        unseen = len(book.views) > 1 and kinds.isdisjoint(book.refusals)
+        return unseen or len({held.get(kind) for kind in kinds}) > 1
 
     def extend(
         self,
@@ -53,7 +67,10 @@ class Traces:
                 continue
             if trial.cures(len(trial.paths) - 1):
                 at = bisect.bisect_left(range(len(trial.paths) - 1), True, key=trial.cures)
-                self._kinds.setdefault(fault.sign, set()).add(fault.seen._replace(at=at).kind)
+                later = [fault.seen._replace(at=n).kind for n in range(at, fault.seen.at)]
+                kind = next((each for each in later if each not in self._book.views), later[0])
+                self._kinds.setdefault(fault.sign, set()).add(kind)
+                games += trial.without(kind) if kind in self._book.refusals else ()
             else:
                 self._own.add(fault.sign)
                 games += trial.games
@@ -84,6 +101,15 @@ class _Shortcuts:
         self.games.append(game := self._replay(moves, self._fault.seen.game.evidence.draw))
         due = self._fault.seen.at - at + len(self.paths[at])
         return len(game.moves) >= due and all(f.seen.at < due for f in self._faults_in(game))
+
+    def without(self, refusal: str) -> list[Game]:
+        """The game with its other kinds of bad move, if it has any. They may do the same harm."""
+        game, course, seen = self._fault.seen
+        kinds = [step.kind for step in course.steps[1:seen]]
+        if not course.book.refusals.intersection(kinds) - {refusal}:
+            return []
+        moves = [move for move, kind in zip(self._moves, kinds, strict=False) if kind != refusal]
+        return [self._replay([*moves, *self._moves[len(kinds) :]], game.evidence.draw)]
 
 
 def _shortest_paths(book: Rulebook, steps: Sequence[Transition]) -> list[tuple[Move, ...]]:

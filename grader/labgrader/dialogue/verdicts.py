@@ -45,6 +45,7 @@ class _Holders:
             if isinstance(held := step.expect.get(rules.__name__), Held)
         ]
         names = {part: name for name, held in reversed(uses) for part in held.parts}
+        names = {held.draws: name for name, held in uses if held.draws} | names
         return cls(names, next((held for _, held in uses if held.parts), None))
 
 
@@ -73,6 +74,8 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         if book.hints:
             _require_a_secret(book, found, parts)
         _require_seen(trial, book, found, parts, holders)
+    elif faults := [f for f in found.faults if f.part == held.draws and f.firm]:
+        raise _finding(referee, found, faults)
     if drawn == START:
         require_random_start(referee, found)
     elif drawn:

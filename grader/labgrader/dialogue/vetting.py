@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from labgrader.dialogue.following import GOES_ON, Course, Transition
 from labgrader.dialogue.layout import Layout, is_named, same
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.rules import Board
 from labgrader.dialogue.screen import Slot, number_slots
 from labgrader.dialogue.tallies import owners_of
 from labgrader.numerals import numbers_in
@@ -60,7 +59,7 @@ def _is_doubtful(book: Rulebook, name: str, slot: Slot, record: _Record) -> bool
         return False
     if name in book.drawn and record.repeats >= _FEWEST and not record.moves:
         return record.share < _FIRM  # what is drawn anew would not stand still
-    if record.anothers or not record.telling:
+    if record.anothers or not record.telling or (slot.form == "marks" and record.share < _FIRM):
         return True
     shown = record.by_move.values()
     echoes = all(len(values) == 1 for values in shown) and len(set().union(*shown)) > 1
@@ -91,7 +90,7 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
             if refused and not book.drawn.issuperset(step.wrong):
                 break  # that may be the bad move's doing
             for name, reading in step.readings.items():
-                if reading.slot is None or isinstance(reading.value, Board) or not step.due(name):
+                if reading.slot is None or reading.slot.form in ("grid", "row") or not step.due(name):
                     continue
                 record = records.setdefault(key := (name, reading.slot), _Record())
                 record.by_move.setdefault(step.exchange.move, set()).add(reading.value)

@@ -1,0 +1,59 @@
+"""Finding a list of numbers in a reply: after a label, or between brackets."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from labgrader.dialogue.screen import Shown, Slot, lines_of
+
+_LONGEST_LINE = 400
+_BRACKETS = re.compile(r"\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\}")
+_LABEL = re.compile(r"([^\W\d_]+|\d+(?=\s*[:=]))")
+_COUNTED = re.compile(r"^\W*\d+[.)] ")
+
+
+class Row(NamedTuple):
+    ordered: bool
+    signed: bool  # else a minus is part of a drawing
+
+
+@functools.lru_cache(maxsize=4096)
+def row_slots(text: str, row: Row) -> dict[Slot, Shown]:
+    """Each run of numbers in a reply, also an empty one, by each way of knowing its place."""
+    slots: dict[Slot, Shown] = {}
+    seen = Counter[tuple[Any, ...]]()
+    number = re.compile(r"-?\d+(?:\.\d+)?" if row.signed else r"\d+(?:\.\d+)?")
+    for position, (place, run) in enumerate(_runs(text)):
+        items = tuple(f"{float(each):.12g}" for each in number.findall(run))
+        seen[place] += 1
+        for slot in (Slot("row", (*place, "last")), Slot("row", (*place, seen[place]))):
+            slots[slot] = Shown(position, items if row.ordered else frozenset(items), slot)
+    return slots
+
+
+def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
+    lines = [line[:_LONGEST_LINE] for line in lines_of(text)]
+    for at, line in enumerate(lines):
+        first, *rest = _LABEL.split(line)
+        labels = ["", "", *rest[::2]]
+        for before, label, run in zip(labels, labels[1:], [first, *rest[1::2]], strict=False):
+            yield (before, label), run
+            yield (None, label), run
+            if own := re.match(r"\W*(\d+)(.*)", run):  # as in "Peg 1 | 3 2"
+                yield (label, int(own[1])), own[2]
+        for index, match in enumerate(_BRACKETS.finditer(line)):
+            yield ("[", *labels[2:3], index), match[0]
+        if rest and not _COUNTED.match(line):  # a heading, with an item on each line below it
+            below = _bare_lines(lines[at + 1 :])
+            yield (labels[-1], "\n"), " ".join(_COUNTED.sub("", each) for each in below)
+
+
+def _bare_lines(lines: list[str]) -> Iterator[str]:
+    for line in lines:
+        if re.search(r"[^\W\d_]", line):
+            return
+        yield line
