@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from labgrader.dialogue.diagnosis import Diagnosis
 from labgrader.dialogue.faults import Fault, Moment, either, shown
@@ -43,7 +44,14 @@ class Blame:
 
     def _symptoms_in(self, game: Game, course: Course) -> list[Symptom]:
         end = self._sound(game, course)
-        return [symptom for symptom in symptoms_in(game, course) if symptom.moment.at < end]
+        return [self._narrowed(each) for each in symptoms_in(game, course) if each.moment.at < end]
+
+    def _narrowed(self, symptom: Symptom) -> Symptom:
+        """Without earlier bad moves as suspects, if such a fault has been seen without them."""
+        if (symptom.aspect, symptom.moment.kind) not in self._traces.own:
+            return symptom
+        far = {kind: at for kind, at in symptom.far.items() if kind not in self._book.refusals}
+        return replace(symptom, far=far)
 
     def _source_of(self, symptom: Symptom) -> Moment | None:
         return self._traces.source_of((symptom.aspect, symptom.moment.kind), symptom.moment)

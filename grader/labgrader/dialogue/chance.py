@@ -72,7 +72,9 @@ def _require_range(
         again = referee.replay(survey.dialect, layout, game.moves * 4, 2000 + number)
         courses.append(follow(book, layout, again, courses[0].ignored))
     never = [v for v, chance in _never_drawn(courses, name, whole, rarity).items() if chance < luck]
-    likely = [v for v, chance in _never_drawn(courses, name, whole, 1).items() if chance < _BAD_LUCK]
+    likely = [
+        v for v, chance in _never_drawn(courses, name, whole, 1).items() if chance < _BAD_LUCK
+    ]
     evidence = longest[0].evidence
     sure = whole and survey.trusted and not any(fault.aspect == name for fault in survey.faults)
     if _is_drawn_once(courses, name):
@@ -155,7 +157,9 @@ def _varies(courses: Sequence[Course], name: str) -> bool:
     return False
 
 
-def _never_drawn(courses: Sequence[Course], name: str, whole: bool, rarity: int) -> dict[Any, float]:
+def _never_drawn(
+    courses: Sequence[Course], name: str, whole: bool, rarity: int
+) -> dict[Any, float]:
     """The values that have not come, each with the chance of that if it is `rarity` times rarer
     than the average outcome."""
     unlucky: dict[Any, float] = {}  # the chance that it has not come

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from labgrader.dialogue.faults import Moment
 from labgrader.dialogue.following import ENDS, GOES_ON, STOPPING
-from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.rulebook import Rulebook, parts_of
 from labgrader.dialogue.symptoms import Symptom
 
 # Costs are logs of odds.
@@ -57,7 +57,11 @@ class Diagnosis:
         self._going_on = {s.aspect for s in clean if not _is_over(s)}
         self._wrong_moves = _wrong_moves(book, symptoms)
         self._ends_at_times = _ends_at_times(symptoms)
-        self._causes = {s.cause.kind for s in clean if s.aspect not in (*STOPPING, *book.drawn)}
+        self._causes = {
+            s.cause.kind
+            for s in clean
+            if s.aspect not in (*STOPPING, *book.drawn) and not _others_are_right(s.moment)
+        }
         self._causes &= held.keys()
         self._clean = {s.aspect for s in clean}
         self._times_wrong = Counter(s.place for s in symptoms if s.wrong)
@@ -128,7 +132,7 @@ class Diagnosis:
         if aspect in book.drawn or _is_over(symptom):
             return True
         others = moment.step.readings.keys() - {aspect, *moment.step.wrong} - book.drawn
-        return aspect not in book.carried and bool(others)
+        return aspect not in book.carried and (bool(others) or _others_are_right(moment))
 
     def _ending_at_fault(self, moment: Moment) -> str:
         """For an end that came too early: the ending, unless the move was taken for another."""
@@ -177,6 +181,13 @@ class Diagnosis:
             elif seen:
                 cost += _CLEAN_PLACE * (1 if suspect.reach is Reach.VALUE else 0.1)
         return cost
+
+
+def _others_are_right(view: Moment) -> bool:
+    """Whether the same state is right in other views, of which none shows only a part of it."""
+    others = [step for step in view.other_views if step.kind != view.kind]
+    whole = all(len(parts_of(step.exchange.move)) == 1 for step in (view.step, *others))
+    return whole and any(s.readings for s in others) and not any(s.wrong for s in others)
 
 
 def _is_over(symptom: Symptom) -> bool:

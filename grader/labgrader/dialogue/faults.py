@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from labgrader.dialogue.following import BREAKS, ENDS, Course, Transition
 from labgrader.dialogue.games import Game
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.runs import quoted
 from labgrader.dialogue.screen import sentences
@@ -44,17 +46,24 @@ class Moment(NamedTuple):
     @property
     def name(self) -> str:
         """The move as the rules have it, where `move` is what was typed."""
-        return _named(self.step)
+        return _named(self.course.book, self.step)
 
     @property
     def occasion(self) -> str:
         """Starts a sentence about the reply."""
         book = self.course.book
         steps = [s for s in self.course.steps[1 : self.at] if s.kind not in book.views]
-        moves = [_named(step) for step in (*steps, self.step)]
+        moves = [_named(book, step) for step in (*steps, self.step)]
         if not self.at:
             return "At the start"
         return f"After {'..., ' * (len(moves) > 6)}{', '.join(moves[-6:])}"
+
+    @property
+    def other_views(self) -> list[Transition]:
+        """For a view: those that were taken right before and after it, of the same state."""
+        steps, views = self.course.steps, self.course.book.views
+        sides = (steps[: self.at][::-1], steps[self.at + 1 :]) if self.kind in views else ()
+        return [s for side in sides for s in itertools.takewhile(lambda s: s.kind in views, side)]
 
     def said(self, among: Iterable[str]) -> str:
         """The sentences of the reply that have these wordings, quoted; or "nothing"."""
@@ -103,8 +112,10 @@ class Fault:
         return replace(fault, summary=summary, cause=f"{self.cause} after `{kind}`")
 
 
-def _named(step: Transition) -> str:
+def _named(book: Rulebook, step: Transition) -> str:
     move = step.exchange.move
+    if book.has_spellings and not book.head_of(move):
+        move = step.exchange.typed  # a student would not know it by the rules' own notation
     return " ".join(map(str, move)) if isinstance(move, tuple) else str(move) or "''"
 
 

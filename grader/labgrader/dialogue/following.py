@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections import Counter
 from collections.abc import Collection
@@ -240,8 +241,11 @@ class Course:
         """Whether a value that decides about an ending is shown as in a game that goes on."""
         for name in self.book.carried.intersection(read) if ending.then.over else ():
             going = {e.then.values.get(name) for e in allowed if not e.then.over} - {None}
-            if len(going) > 1 and any(map(read[name].fits, going)):
-                return name not in ending.then.values
+            if name not in ending.then.values and any(map(read[name].fits, going)):
+                with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
+                    final = self.book.value_in(ending.then.state, name)  # it may be a dummy
+                    if final and not read[name].fits(final):
+                        return True
         return False
 
     def _next_states(self, step: Transition) -> list[State]:

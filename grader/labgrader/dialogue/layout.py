@@ -15,7 +15,7 @@ from labgrader.dialogue.rulebook import Edge, Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
 from labgrader.dialogue.texts import after_label, find_text
-from labgrader.dialogue.vocabulary import Vocabulary, is_listing, listed_in, word_slots
+from labgrader.dialogue.vocabulary import Vocabulary, is_listing, listed_in, sections_of, word_slots
 
 _HALF_A_CENT = 0.00501
 _TEXT_SURPRISE = 2.0
@@ -161,7 +161,10 @@ class Layout:
             return None
         # A drawing is read only where no number is, since it is more easily misread.
         first = self.preferred.get(name, ())
-        last = max(present, key=lambda s: (s in first, s.form != "marks", shown[s].position, s.form == "comma"))
+        last = max(
+            present,
+            key=lambda s: (s in first, s.form != "marks", shown[s].position, s.form == "comma"),
+        )
         return Reading(shown[last].value, own[last], last)
 
     def _read_list(
@@ -170,6 +173,8 @@ class Layout:
         shown = listed_in(text, self.lists[name])
         values = {edge.then.values[name] for edge in allowed if name in edge.then.values}
         found = frozenset(value for value in values if is_listing(shown, value, typed))
+        if not found and (parts := sections_of(text, self.lists[name]).values()):
+            found = frozenset(v for v in values if v and any(is_listing(p, v, "") for p in parts))
         if not shown and not found and not self.labels.get(name):
             return None  # it has never been seen to show any
         return Reading(shown, _TEXT_SURPRISE * bool(found and shown), found=found)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.attempts import Attempt, attempt_with
 from labgrader.dialogue.dialect import Dialect, spellings_of
+from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.keys import guesses
 from labgrader.dialogue.locating import has_flaws
@@ -28,6 +29,7 @@ _MOST_GUESSES = 24  # at the keys of one menu
 _MOST_STARTS = 150
 _MOST_MOVES = 1200
 _ROUTES_AFTER_A_FAIR_ONE = 3
+_ASIDE_ANSWERS = ("", "y", prompts.NAME, "n", "1")
 _JOINERS = ("\n", " ", ",")
 
 
@@ -142,7 +144,7 @@ def _attempts(referee: Referee, route: Route) -> Iterator[Attempt]:
     best = _best(made)
     own = best.dialect
     if (prompt := _extra_question(best)) is not None:
-        for answer in ("", "y", prompts.NAME, "n", "1"):
+        for answer in _ASIDE_ANSWERS:
             attempt = _with_asides(referee, own, {prompt: answer}, guessed=True)
             yield from [attempt] if attempt.dialect.guess_taken else ()
     for asked, given in list(own.asides.items())[:2]:  # a yes or no that it may have misread
@@ -194,6 +196,35 @@ def _with_asides(
         dialect, proofs = Navigator(referee, known.route, asides).learn()
     dialect.guesses_asides = guessed
     return attempt_with(referee, dialect, proofs)
+
+
+def past_stray_prompt(
+    referee: Referee, known: Dialect, courses: Sequence[Course]
+) -> Attempt | None:
+    """An attempt in which a question that swallows moves is answered, if there is one."""
+    if (prompt := _stray_prompt(courses)) is None:
+        return None
+    for answer in _ASIDE_ANSWERS:
+        attempt = _with_asides(referee, known, known.asides | {prompt: answer}, guessed=True)
+        if attempt.dialect.guess_taken is not False and attempt.flawless:
+            return attempt
+    return None
+
+
+def _stray_prompt(courses: Sequence[Course]) -> str | None:
+    """A prompt at which no move has its effect, though good moves have at the first prompt."""
+    fared: dict[str, list[bool]] = {}
+    for course in courses:
+        for before, step in itertools.pairwise(course.steps):
+            if step.edges[0].then.values and not step.spoilt and not before.wrong:
+                fared.setdefault(before.exchange.prompt, []).append(
+                    step.due_unread or bool(step.wrong)
+                )
+    first = {course.steps[0].exchange.prompt for course in courses}
+    if all(all(fared.get(prompt, [])) for prompt in first):
+        return None
+    stray = {p: len(each) for p, each in fared.items() if len(each) > 2 and all(each)}
+    return max(stray, key=stray.__getitem__, default=None)
 
 
 def _extra_question(attempt: Attempt) -> str | None:

@@ -54,7 +54,13 @@ class Navigator:
     def learn(self) -> tuple[Dialect, list[Game]]:
         """A dialect with an entry for each choice that could be found, and the games that prove
         them."""
-        left = [] if self._menu_comes_later() else list(self._book.heads)
+        for _ in range(0 if self._menu_comes_later() else 2):  # what is found leaves fewer keys
+            self._find([head for head in self._book.heads if head not in self._dialect.entries])
+        dialect = self._dialect
+        dialect.unfound = frozenset(set(self._book.heads) - dialect.entries.keys())
+        return dialect, [self._games[e] for e in dialect.entries.items() if e in self._games]
+
+    def _find(self, left: list[Head]) -> None:
         while reached := [(head, script) for head in left if (script := self._script(head))]:
             head, script = min(reached, key=lambda e: (not e[1].telling, not self._is_view(e[1])))
             left.remove(head)
@@ -63,10 +69,6 @@ class Navigator:
             elif not self._prove(head, script):
                 self._settle(head, script)
             left = [each for each in left if each not in self._dialect.entries]
-        self._dialect.unfound = frozenset(set(self._book.heads) - self._dialect.entries.keys())
-        return self._dialect, [
-            self._games[e] for e in self._dialect.entries.items() if e in self._games
-        ]
 
     def _script(self, prefix: Prefix) -> Script | None:
         return scripts_of(self._book, frozenset(self._dialect.entries)).script(prefix)
@@ -223,7 +225,7 @@ class Navigator:
             typed, place = made[0][0].typed, self._place(script.before)
             if _is_worded(here := place.after().prompt) and here in made[0][0].asked:
                 break  # it was back at its menu before the move was whole
-            bare = len(typed) == 1 and not worded and not made[0][1].then.over
+            bare = len(typed) == 1 and not made[0][1].then.over
             if bare and place.is_refused(*typed):
                 break  # the right number stands in its complaint
             self._dialect.exits.update(way_out)

@@ -57,7 +57,7 @@ class Place:
 
         Refused ones are typed in one run, so the cost is a run for each that is taken.
         """
-        replies, runs = set[tuple[str, str]](), 0
+        found, runs = list[str](), 0
         stays = [self.is_back(each) for each in NONSENSE]
         player: Player | None = None
         for key in keys:
@@ -69,9 +69,9 @@ class Place:
                 self._seen[key,] = _seen(player, player.type(key))
                 if not (stays[key.isalpha()] and self.after(key).waiting and self._is_idle(key)):
                     player = None
-            reply = key[:1].casefold(), self.after(key).text
-            if not self._is_idle(key) and reply not in replies:
-                replies.add(reply)
+            alike = [each for each in found if self.after(each) == self.after(key)]
+            if not self._is_idle(key) and not any(_is_spelling(key, each) for each in alike):
+                found.append(key)
                 yield key
 
     def _is_idle(self, key: str) -> bool:
@@ -100,6 +100,8 @@ class Place:
             return seen.waiting
         if _last_line(seen.text) != _last_line(here.text):
             return False
+        if not _last_line(here.text) and self.after(NONSENSE[0]).prompt == here.prompt:
+            return False  # it has no bare prompt, and repeats its question
         # A bare prompt such as `>` says nothing, so see how it takes nonsense.
         return self._said(*lines, NONSENSE[0]) == self._said(NONSENSE[0])
 
@@ -119,6 +121,11 @@ class Place:
 def _seen(player: Player, text: str) -> Seen:
     session = player.session
     return Seen(text, prompt_of(session.last.text), session.status.waiting, player.has_broken(text))
+
+
+def _is_spelling(one: str, other: str) -> bool:
+    short, long = sorted((one.casefold(), other.casefold()), key=len)
+    return bool(short) and long.startswith(short)
 
 
 def _last_line(text: str) -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from labgrader.dialogue.faults import Fault, Moment
 from labgrader.dialogue.following import Course
@@ -90,7 +90,9 @@ class Refusals:
         """A refusal that needs a message, and gets only what is printed anyway."""
         exchange, earlier = moment.step.exchange, moment._replace(at=moment.at - 1)
         usual = self._anyway.union(exchange.asked)
-        usual |= {earlier.step.exchange.prompt} if earlier.kind not in self._book.refusals else set()
+        usual |= (
+            {earlier.step.exchange.prompt} if earlier.kind not in self._book.refusals else set()
+        )
         if moment.kind not in self._book.rules.must_say or not wordings(moment.text) <= usual:
             return None
         summary = f"{moment.occasion}, where the rules say `{moment.kind}`, it did not say so."
@@ -102,18 +104,17 @@ class Refusals:
         like = self._refusing.get((choice, self._said(moment)))
         if not like or any(edge.then.kind in book.refusals for edge in step.allowed):
             return None
-        shown = [name for name in step.readings if name not in step.wrong and step.due(name)]
-        same = (book.carried.intersection(shown) or book.drawn.intersection(shown)) and not step.wrong
-        if same or step.exchange.broke or not (step.wrong or missing_in(moment) or self._is_lost(moment)):
+        shown = {name for name in step.readings if step.due(name)} & (book.carried | book.drawn)
+        if (shown and not step.wrong) or step.exchange.broke:
             return None
-        cause = f"refuses a move that should be `{moment.kind}`"
-        return self._alike(moment, like, cause, firm=True)
-
-    def _is_lost(self, moment: Moment) -> bool:
-        """Whether something goes wrong before the state is next seen to be right."""
-        later = moment.course.steps[moment.at + 1 :]
-        shown = (step for step in later if step.wrong or moment.course.reveals(step))
-        return any(step.wrong for step in itertools.islice(shown, 1))
+        # The first step from here on that shows whether the move was made.
+        steps = (moment._replace(at=at) for at in range(moment.at, len(moment.course.steps)))
+        telling = (m for m in steps if m.step.wrong or missing_in(m) or m.step.confirms)
+        proof = next(telling, None)
+        if not proof or not (proof.step.wrong or missing_in(proof)):
+            return None
+        fault = self._alike(moment, like, f"refuses a move that should be `{moment.kind}`", True)
+        return replace(fault, proved_at=proof.at)
 
     def _taken(self, moment: Moment) -> Fault | None:
         """A bad move that gets the reply of a good one."""

@@ -47,6 +47,7 @@ class Rulebook:
             raise problem(rules, "start", "start() yields no state")
         steps = list(self._explore())
         outcomes = [*self.starts, *(then for _, _, thens in steps for then in thens)]
+        self.explored = {state for state, _, _ in steps}
         self.kinds = list(dict.fromkeys(then.kind for then in outcomes))
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))
         self.final = [k for k in self.endings if all(t.over for t in outcomes if t.kind == k)]

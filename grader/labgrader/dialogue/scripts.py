@@ -65,13 +65,15 @@ class Scripts:
 
     def _good(self, state: State, prefix: Prefix | None = None) -> Iterator[Step]:
         """The good moves with one outcome that begin so; by default, those that can be typed."""
-        book = self._book
+        book, steps = self._book, list[Step]()
         for move in book.moves(state):
             own = {book.head_of(move), parts_of(move)}
             if prefix in own if prefix else own & self._found:
                 thens = book.step(state, move)
                 if len({t.state for t in thens}) == 1 and thens[0].kind not in book.refusals:
-                    yield move, Edge(state, thens[0])
+                    steps.append((move, Edge(state, thens[0])))
+        # Faults are likeliest at a limit, where they would hide the right key.
+        return iter(sorted(steps, key=lambda step: 0 in parts_of(step[0])))
 
     def _sequels(self, then: Then, prefix: Prefix) -> Iterator[tuple[Step, ...]]:
         """Nothing, and then each next move that shows something, views first."""

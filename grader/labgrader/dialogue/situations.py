@@ -26,7 +26,7 @@ class Situation(NamedTuple):
     outcomes: int  # the class of their number, from 1 to 5
     place: int  # among the moves of its state
     border: bool  # with one more or less in the state, the kinds would be others
-    level: int  # how much the state holds, for a refusal and for the choice to quit
+    level: int  # how much the state holds, where that may matter
     repeated: bool = False  # a refusal right after a refusal
 
 
@@ -46,6 +46,7 @@ class Situations:
         # Whether a move can change something that only a later move brings to light.
         showing = set().union(*book.kinds_showing.values())
         self.has_traces = bool(book.heads) and book.is_sure and not showing <= book.revealing
+        self._sizes = sorted(set(map(_size, book.explored)))
         self.options = functools.lru_cache(_MOST_REMEMBERED)(self._options)
         self.groups = functools.lru_cache(_MOST_REMEMBERED)(self._groups)
 
@@ -68,7 +69,9 @@ class Situations:
             border = sure and self._is_border(state, move, thens[0].kind)
             border |= not refused and self._is_at_limit(thens, viewed)
             level = self._level(state) if refused else 0
-            if move in book.steady_moves and thens[0].over:
+            if self.has_traces and not book.carried and book.head_of(move) and not refused:
+                level = min(bisect.bisect_left(self._sizes, _size(state)), 3)
+            if move in book.steady_moves and thens[0].over and book.carried:
                 level = self._changed(state)
             situation = Situation(
                 kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level
@@ -117,6 +120,10 @@ def _limits_of(book: Rulebook) -> set[float]:
     values = [side.value for side in sides if isinstance(side, ast.Constant)]
     values += [names.get(side.id) for side in sides if isinstance(side, ast.Name)]
     return {value for value in values if isinstance(value, int | float) and value > 3}
+
+
+def _size(state: State) -> int:
+    return sum(map(_size, state)) if isinstance(state, tuple | frozenset) else 1
 
 
 def by_kinds(options: Sequence[Option]) -> list[list[Option]]:

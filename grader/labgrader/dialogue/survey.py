@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,15 +14,16 @@ from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Fault
 from labgrader.dialogue.following import ENDS, GOES_ON, Course, Transition, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.hindsight import is_shown_early, with_hindsight
+from labgrader.dialogue.hindsight import is_shown_early, with_hindsight, without_false_endings
 from labgrader.dialogue.labels import Labels
 from labgrader.dialogue.layout import Layout
-from labgrader.dialogue.learning import learn
+from labgrader.dialogue.learning import learn, past_stray_prompt
 from labgrader.dialogue.locating import by_labels, has_flaws, locate, merit
 from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.refusing import Refusals
+from labgrader.dialogue.rulebook import Head
 from labgrader.dialogue.screen import sentences, wordings
 from labgrader.dialogue.tracing import Traces
 
@@ -55,7 +57,11 @@ class Account:
             course.taken = self._taken
         self.meaning = Meaning(self._book, games, courses)
         self._finders = (refusals, blame, self.meaning, Labels())
-        self.faults = [fault for game, course in pairs for fault in self._found(game, course)]
+        faults = [fault for game, course in pairs for fault in self._found(game, course)]
+        wrong = {fault.aspect for fault in faults if fault.firm and fault.aspect}
+        # A value that is known to be wrong at times needs no review where it was not found.
+        faults = [fault for fault in faults if fault.firm or fault.aspect not in wrong]
+        self.faults = without_false_endings(faults, courses)
 
     @property
     def wrong_values(self) -> frozenset[str]:
@@ -116,6 +122,17 @@ class Survey:
         hints = {wordings(step.exchange.text) for step in steps if step.kind in book.hints}
         return len(values) > 1 or ends or len(hints) > 1
 
+    @cached_property
+    def _known(self) -> set[Head]:
+        """The choices that the menu names, or whose effect has been seen."""
+        book, steps = self.last.courses[0].book, self._sound_steps
+        good = [s for s in steps if s.kind not in book.refusals and (s.readings or s.confirms)]
+        for course in self.last.courses:
+            for step, view in itertools.pairwise(course.steps[1:3]):
+                shown = view.kind in book.views and any(r.value for r in view.readings.values())
+                good += [step] * (shown and not view.wrong and step.kind not in book.refusals)
+        return {(), *self.dialect.known, *(book.head_of(step.exchange.move) for step in good)}
+
     def proves(self, fault: Fault) -> bool:
         """Whether the dialogue up to a fault is known to be in the program's dialect.
 
@@ -125,12 +142,10 @@ class Survey:
         book, steps = fault.moment.course.book, self._sound_steps
         if not self.trusted or not book.rules.menu:
             return self.trusted
-        good = (s for s in steps if s.kind not in book.refusals and (s.readings or s.confirms))
-        known = {(), *self.dialect.known, *(book.head_of(step.exchange.move) for step in good)}
         first, *made = fault.moment.game.exchanges[: fault.proved_at + 1]
         usual = {first.prompt, *(step.exchange.prompt for step in steps)}
         last_line = [each.wording for each in sentences(first.text)[-1:]]
-        return all(book.head_of(exchange.move) in known for exchange in made) and all(
+        return all(book.head_of(exchange.move) in self._known for exchange in made) and all(
             e.prompt in usual
             or e.asks_part
             or [s.wording for s in sentences(e.text)[-1:]] == last_line
@@ -170,6 +185,9 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     book, attempt = referee.book, learn(referee)
     layout, games = _play(referee, attempt)
     layout, courses = locate(book, games, layout)
+    if better := past_stray_prompt(referee, attempt.dialect, courses):
+        attempt, (layout, games) = better, _play(referee, better)
+        layout, courses = locate(book, games, layout)
     if has_flaws(courses):
         afresh = locate(book, games, effort=80)  # the first few games may have misled
         layout, courses = max((layout, courses), afresh, key=lambda each: merit(each[1]))

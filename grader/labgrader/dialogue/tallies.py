@@ -14,7 +14,16 @@ from labgrader.dialogue.screen import Slot
 from labgrader.numerals import numbers_in
 
 # By a slot's form: how little it is likely to mix up two things.
-_TRUST = {"sentence": 1, "grid": 1, "row": 1, "comma": 1, "cents": 0.95, "final": 0.9, "neighbours": 0.75, "marks": 0.6}
+_TRUST = {
+    "sentence": 1,
+    "grid": 1,
+    "row": 1,
+    "comma": 1,
+    "cents": 0.95,
+    "final": 0.9,
+    "neighbours": 0.75,
+    "marks": 0.6,
+}
 _SMALL = 20  # such a number may stand in a reply by chance
 
 
@@ -119,11 +128,7 @@ def tracks(tally: Tally) -> bool:
     """Whether a slot is always off by one, or is stuck at a large value that was right at first."""
     if len(tally.values) == 1:
         return bool(tally.certain) and len(tally.offsets) > 2 and abs(min(tally.values)) > _SMALL
-    return (
-        set(tally.offsets) in ({1}, {-1})
-        and len(tally.values) > 1
-        and tally.echoes < tally.seen
-    )
+    return set(tally.offsets) in ({1}, {-1}) and len(tally.values) > 1 and tally.echoes < tally.seen
 
 
 def _overlap(one: Slot, other: Slot) -> bool:

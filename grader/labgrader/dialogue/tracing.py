@@ -24,12 +24,15 @@ class Traces:
     def __init__(self, book: Rulebook, held: Mapping[str, str]) -> None:
         self._book, self._held = book, held
         self._kinds: dict[Sign, set[str]] = {}
-        self._own: set[Sign] = set()  # these stayed
+        self.own: set[Sign] = set()  # these need no spare move
+        self._shared: set[str] = set()  # values that were wrong together with another view
 
     @property
     def parts(self) -> set[str]:
         """Those that are known to be at fault."""
-        each = ({aspect} if self.is_values_own(aspect) else k for (aspect, _), k in self._kinds.items())
+        each = (
+            {aspect} if self.is_values_own(aspect) else k for (aspect, _), k in self._kinds.items()
+        )
         return set().union(*each)
 
     def source_of(self, sign: Sign, seen: Moment) -> Moment | None:
@@ -46,7 +49,8 @@ class Traces:
         alone = all(sign[0] == name for sign, each in self._kinds.items() if each & kinds)
         if not (alone and name in held and name in book.samples.keys() - book.carried):
             return False
-        unseen = len(book.views) > 1 and kinds.isdisjoint(book.refusals)
+        unseen = book.views > book.kinds_showing[name] and name not in self._shared
+        unseen &= kinds.isdisjoint(book.refusals) and isinstance(book.samples[name][0], float)
         return unseen or len({held.get(kind) for kind in kinds}) > 1
 
     def extend(
@@ -57,26 +61,27 @@ class Traces:
     ) -> list[Game] | None:
         """Trace the shortest faults. Returns the games in which one stayed, or None if no fault
         was left to trace."""
-        games, tries = [], 0
+        games, tries, known = list[Game](), 0, len(self.own)
         for fault in sorted(faults, key=lambda each: (not each.firm, each.proved_at)):
-            if fault.sign in self._own or self.source_of(fault.sign, fault.seen):
+            if fault.sign in self.own or self.source_of(fault.sign, fault.seen):
                 continue
             trial = _Shortcuts(fault, replay, faults_in)
             if len(trial.paths[-1]) == len(trial.paths) - 1:
-                self._own.add(fault.sign)  # no move can be spared
+                self.own.add(fault.sign)  # no move can be spared
                 continue
             if trial.cures(len(trial.paths) - 1):
                 at = bisect.bisect_left(range(len(trial.paths) - 1), True, key=trial.cures)
                 later = [fault.seen._replace(at=n).kind for n in range(at, fault.seen.at)]
                 kind = next((each for each in later if each not in self._book.views), later[0])
                 self._kinds.setdefault(fault.sign, set()).add(kind)
+                self._shared.update(fault.aspect for s in fault.seen.other_views if s.wrong)
                 games += trial.without(kind) if kind in self._book.refusals else ()
             else:
-                self._own.add(fault.sign)
+                self.own.add(fault.sign)
                 games += trial.games
             if (tries := tries + 1) == _MOST_TRACED:
                 break
-        return games if tries else None
+        return games if tries or len(self.own) > known else None
 
 
 class _Shortcuts:

@@ -90,7 +90,11 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
             if refused and not book.drawn.issuperset(step.wrong):
                 break  # that may be the bad move's doing
             for name, reading in step.readings.items():
-                if reading.slot is None or reading.slot.form in ("grid", "row") or not step.due(name):
+                if (
+                    reading.slot is None
+                    or reading.slot.form in ("grid", "row")
+                    or not step.due(name)
+                ):
                     continue
                 record = records.setdefault(key := (name, reading.slot), _Record())
                 record.by_move.setdefault(step.exchange.move, set()).add(reading.value)

@@ -6,8 +6,9 @@ import functools
 import re
 from typing import NamedTuple
 
-from labgrader.dialogue.screen import Shown, Slot, number_slots
+from labgrader.dialogue.screen import Shown, Slot, number_slots, sentences, wording
 
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _CODE = 700_001  # a word is read as this number plus its index, and so has slots as numbers do
 
 
@@ -44,6 +45,22 @@ def listed_in(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """The texts that a reply has, in its order."""
     pattern, places = _pattern(vocabulary)
     return tuple(vocabulary.texts[places[word]] for word in pattern.findall(text.casefold()))
+
+
+@functools.lru_cache(maxsize=4096)
+def sections_of(text: str, vocabulary: Vocabulary) -> dict[object, tuple[str, ...]]:
+    """The texts in each part of a reply: under a heading, or in lines that are worded alike."""
+    pattern, _ = _pattern(vocabulary)
+    parts: dict[object, tuple[str, ...]] = {}
+    heading = ""
+    for sentence in sentences(text):
+        masked = wording(pattern.sub("0", sentence.text.casefold()))
+        items, words = listed_in(sentence.text, vocabulary), _WORD.findall(masked)
+        if words and (not items or ":" in masked.partition("#")[0]):
+            heading = words[0] if ":" not in masked else masked.partition(":")[0]
+        for key in (heading, tuple(words)) if items else (heading,):
+            parts[key] = (*parts.get(key, ()), *items)
+    return parts
 
 
 def is_listing(
