@@ -57,11 +57,10 @@ class Diagnosis:
         self._going_on = {s.aspect for s in clean if not _is_over(s)}
         self._wrong_moves = _wrong_moves(book, symptoms)
         self._ends_at_times = _ends_at_times(symptoms)
-        self._causes = {
-            s.cause.kind
-            for s in clean
-            if s.aspect not in (*STOPPING, *book.drawn) and not _others_are_right(s.moment)
-        }
+        self._apart = {s.aspect for s in clean if _others_are_right(s.moment)}
+        self._apart -= {s.aspect for s in clean if any(v.wrong for v in s.moment.other_views)}
+        own = {*STOPPING, *book.drawn, *self._apart}
+        self._causes = {s.cause.kind for s in clean if s.aspect not in own}
         self._causes &= held.keys()
         self._clean = {s.aspect for s in clean}
         self._times_wrong = Counter(s.place for s in symptoms if s.wrong)
@@ -132,7 +131,7 @@ class Diagnosis:
         if aspect in book.drawn or _is_over(symptom):
             return True
         others = moment.step.readings.keys() - {aspect, *moment.step.wrong} - book.drawn
-        return aspect not in book.carried and (bool(others) or _others_are_right(moment))
+        return aspect not in book.carried and (bool(others) or aspect in self._apart)
 
     def _ending_at_fault(self, moment: Moment) -> str:
         """For an end that came too early: the ending, unless the move was taken for another."""

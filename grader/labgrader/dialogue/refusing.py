@@ -52,12 +52,15 @@ class Refusals:
         exception for good moves."""
         replies = Counter((self._choice(m), m.kind, self._said(m)) for m in bad)
         kinds = Counter((self._choice(m), m.kind) for m in bad)
-        good = Counter((c, self._said(m)) for c, each in self._good.items() for m in each)
+        good = [m for each in self._good.values() for m in each]
+        sizes = Counter((self._choice(m), m.kind) for m in good)
+        counts = Counter((self._choice(m), m.kind, self._said(m)) for m in good)
+        usual = {(c, said) for (c, kind, said), n in counts.items() if 2 * n >= sizes[c, kind]}
         found: dict[object, Moment] = {}
         for moment in reversed(bad):
             choice, said = self._choice(moment), self._said(moment)
             common = replies[choice, moment.kind, said] > max(kinds[choice, moment.kind] / 2, 1)
-            if said and common and 2 * good[choice, said] < len(self._good.get(choice, ())):
+            if said and common and choice in self._good and (choice, said) not in usual:
                 found[choice, said] = moment
         return found
 
