@@ -8,7 +8,9 @@ every wrong symptom are taken.
 
 from __future__ import annotations
 
+import functools
 import math
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum
@@ -118,6 +120,7 @@ class Diagnosis:
         # A good move is suspected of a later fault if it is wrong at other times too, or if it
         # changes something that it does not show. Else it may only have set the scene.
         near = self._causes.union(() if plain else book.quiet.intersection(self._held))
+        near = set() if own and book.is_determined else near
         far = () if book.is_determined else self._causes if plain else self._held  # else traced
         for kind in symptom.far:
             if kind in symptom.near and (kind in near or kind in book.refusals):
@@ -161,7 +164,10 @@ class Diagnosis:
                 total + costs[best],
                 covered | self._covers[best],
             )
-        return total, chosen
+        rest = functools.reduce(operator.or_, (self._covers[each] for each in chosen[1:]), 0)
+        checks = [self._held.get(each.part, each.part) for each in chosen]
+        needless = not self._wrong & ~rest and checks[0] not in checks[1:]
+        return total + _OUT_OF_THE_QUESTION * needless, chosen
 
     def _cost(self, suspect: Suspect, chosen: Sequence[Suspect], covered: int) -> float:
         part, held = suspect.part, self._held

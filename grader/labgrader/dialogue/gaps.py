@@ -63,17 +63,21 @@ class Gaps:
     def describe(self, name: str, moment: Moment) -> tuple[str, str, bool]:
         """What is wrong, its cause, and whether that is certain."""
         due = moment.step.due(name)
-        value = next(iter(due))
+        named = _named(name, moment)
         # What it drew may be plain from what it then shows, and a sum may be given in parts.
-        if len(due) == 1 and name not in moment.course.book.drawn and not _in_parts(moment, value):
-            named = _named(name, moment)
-            if named is not None and len(self._misshown.get(name, ())) > 1:
-                what = (
-                    f"it showed {shown(named)} as `{name}`, where the rules allow {shown(value)}."
-                )
-                return what, f"wrong `{name}`", True
+        sure = name not in moment.course.book.drawn and not any(_in_parts(moment, v) for v in due)
+        again = len(due) == 1 and len(self._misshown.get(name, ())) > 1
+        if named is not None and sure and (again or _is_absent_at_start(name, moment)):
+            what = f"it showed {shown(named)} as `{name}`, where the rules allow {either(due)}."
+            return what, f"wrong `{name}`", True
         what = f"`{name}` should be {either(due)}, and was not found. Is it in the reply?"
         return what, f"could not find `{name}`", False
+
+
+def _is_absent_at_start(name: str, moment: Moment) -> bool:
+    """Whether no number or row of marks in an opening is a value that is allowed."""
+    due = () if moment.at else moment.step.due(name)
+    return bool(due) and all(each.value not in due for each in number_slots(moment.text).values())
 
 
 def _named(name: str, moment: Moment) -> float | None:
