@@ -75,7 +75,7 @@ def _require_range(
     likely = [
         v for v, chance in _never_drawn(courses, name, whole, 1).items() if chance < _BAD_LUCK
     ]
-    evidence = longest[0].evidence
+    evidence = min(longest, key=lambda game: len(game.moves)).evidence
     sure = whole and survey.trusted and not any(fault.aspect == name for fault in survey.faults)
     if _is_drawn_once(courses, name):
         summary = f"`{name}` differs between games, but never within one. Is it drawn each time?"
@@ -138,7 +138,8 @@ def _value(step: Transition, name: str) -> Any:
     due = step.due(name)
     if name in step.readings and due:
         return step.readings[name].value
-    return next(iter(due)) if len(due) == 1 else None
+    implied = len(due) == 1 and step.exchange.move is not None
+    return next(iter(due)) if implied else None
 
 
 def _values(course: Course, name: str) -> Iterator[tuple[int, Any]]:

@@ -18,7 +18,8 @@ from typing import NamedTuple
 
 from labgrader.dialogue.faults import Moment
 from labgrader.dialogue.following import ENDS, GOES_ON, STOPPING
-from labgrader.dialogue.rulebook import Rulebook, parts_of
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.steps import parts_of
 from labgrader.dialogue.symptoms import Symptom
 
 # Costs are logs of odds.
@@ -79,7 +80,7 @@ class Diagnosis:
                 self._covers[suspect] |= 1 << at
         self._covers = {s: bits for s, bits in self._covers.items() if bits & self._wrong}
         explanations = map(self._complete, self._covers)
-        _, self.suspects = min(explanations, key=lambda each: each[0], default=(0, []))
+        self.suspects = min(explanations, key=lambda e: e[0], default=(0, list[Suspect]()))[1]
 
     def culprit(self, symptom: Symptom) -> tuple[str, Moment] | None:
         """The part that a wrong symptom counts against, and its step, unless it is excused."""

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from labgrader.dialogue.guard import call
 from labgrader.dialogue.reach import Route
-from labgrader.dialogue.rulebook import Head, Move, Rulebook, parts_of
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.steps import Head, Move, parts_of
 
 
 class Entry(NamedTuple):

@@ -9,7 +9,8 @@ from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry, spellings_of
 from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_in
 from labgrader.dialogue.probing import Place
-from labgrader.dialogue.rulebook import Head, Move, Rulebook, parts_of
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.steps import Head, Move, parts_of
 
 _MOST_KEYS = 12  # of one menu
 _MOST_WORDED = 4  # keys for one choice

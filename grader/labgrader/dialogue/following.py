@@ -13,8 +13,9 @@ from typing import Any
 from labgrader.dialogue.games import Exchange, Game
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout, Reading
-from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Board, Then
+from labgrader.dialogue.steps import Edge, Move, State
 
 # Besides a value, these can be wrong with a reply. No value can have such a name.
 ENDS, GOES_ON, BREAKS, ASKS_AGAIN = "ends early", "goes on", "breaks down", "asks again"

@@ -11,9 +11,10 @@ from functools import cached_property
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Offer
 from labgrader.dialogue.keys import guesses
-from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.runs import Run
 from labgrader.dialogue.screen import prompt_of, wordings
+from labgrader.dialogue.steps import Edge, Move, State, parts_of
 from labgrader.numerals import numbers_in
 from labgrader.results import Evidence
 from labgrader.sandbox import Status

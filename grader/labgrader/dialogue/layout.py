@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from labgrader.dialogue.boards import Shape, grid_slots
 from labgrader.dialogue.prompts import mentions
 from labgrader.dialogue.rows import Row, row_slots
-from labgrader.dialogue.rulebook import Edge, Rulebook
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
+from labgrader.dialogue.steps import Edge
 from labgrader.dialogue.texts import after_label, find_text
 from labgrader.dialogue.vocabulary import Vocabulary, is_listing, listed_in, sections_of, word_slots
 

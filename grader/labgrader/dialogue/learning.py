@@ -18,9 +18,10 @@ from labgrader.dialogue.navigation import Navigator
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import Place
 from labgrader.dialogue.reach import Question, Route, Search
-from labgrader.dialogue.rulebook import Rulebook, parts_of
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import prompt_of
 from labgrader.dialogue.scripts import can_navigate
+from labgrader.dialogue.steps import parts_of
 from labgrader.terminal import Session
 from labgrader.trials.findings import Unreached, Unusable
 

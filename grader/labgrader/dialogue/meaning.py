@@ -81,7 +81,9 @@ class Meaning:
             hinting = {w for w in self._opening if sum(self._share(g, w) > 0.5 for g in hints) == 1}
             self._common, self._opening = self._common - hinting, self._opening - hinting
         self._tellers: dict[Said, dict[str, list[Moment]]] = {}
-        for moment in (m for m in self._moments if m.kind in self._groups):
+        for moment in sorted(
+            (m for m in self._moments if m.kind in self._groups), key=lambda m: m.at
+        ):
             by_group = self._tellers.setdefault(self.telling(moment), {})
             by_group.setdefault(self._groups[moment.kind], []).append(moment)
 

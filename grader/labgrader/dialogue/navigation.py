@@ -19,9 +19,9 @@ from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import NONSENSE, Place
 from labgrader.dialogue.reach import Route
-from labgrader.dialogue.rulebook import Edge, Head, Move, parts_of
 from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
+from labgrader.dialogue.steps import Edge, Head, Move, parts_of
 
 _MOST_RUNS = 110
 _MOST_VIEWS = 3  # that are tried for a choice which has nothing to show yet

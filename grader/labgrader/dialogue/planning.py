@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from labgrader.dialogue.following import Transition
-from labgrader.dialogue.rulebook import Move, Rulebook, State, parts_of
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.situations import Option, Situation, by_kinds, situations_of
+from labgrader.dialogue.steps import Move, State, parts_of
 
 _TIMES = (2, 2, 2, 6, 14)  # that a situation is played, by its number of outcomes
 _RARE = 30  # tries for a kind that is up to chance

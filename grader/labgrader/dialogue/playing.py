@@ -12,9 +12,10 @@ from labgrader.dialogue.games import Game, Player
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.planning import Planner
-from labgrader.dialogue.rulebook import Move, Rulebook, State
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.runs import lines_so_far
 from labgrader.dialogue.screen import wordings
+from labgrader.dialogue.steps import Move, State
 from labgrader.terminal import Session
 from labgrader.trials.trial import Trial
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.games import Player
 from labgrader.dialogue.playing import Referee
-from labgrader.dialogue.rulebook import Move
 from labgrader.dialogue.screen import prompt_of, sentences, wording, wordings
+from labgrader.dialogue.steps import Move
 
 _MOST_RUNS = 16  # in a search for keys
 NONSENSE = ("97", "zq")  # on no menu

@@ -57,7 +57,7 @@ class Refusals:
         counts = Counter((self._choice(m), m.kind, self._said(m)) for m in good)
         usual = {(c, said) for (c, kind, said), n in counts.items() if 2 * n >= sizes[c, kind]}
         found: dict[object, Moment] = {}
-        for moment in reversed(bad):
+        for moment in sorted(bad, key=lambda each: -each.at):  # the shortest dialogue is kept
             choice, said = self._choice(moment), self._said(moment)
             common = replies[choice, moment.kind, said] > max(kinds[choice, moment.kind] / 2, 1)
             if said and common and choice in self._good and (choice, said) not in usual:
@@ -125,7 +125,7 @@ class Refusals:
         if not self._sounds_good(moment) or (choice, said) in self._refusing:
             return None
         good = self._good[choice]
-        alike = [each for each in good if self._said(each) == said]
+        alike = sorted((each for each in good if self._said(each) == said), key=lambda m: m.at)
         if not alike or len(alike) < _USUAL * len(good):
             return None
         own = wordings(moment.text) - self._standing

@@ -8,8 +8,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from labgrader.dialogue.rulebook import Edge, Move, Rulebook, State, parts_of
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Then
+from labgrader.dialogue.steps import Edge, Move, State, parts_of
 
 _MOST_STATES = 150  # searched for one script
 _MOST_SEQUELS = 6

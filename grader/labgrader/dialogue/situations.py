@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from labgrader.dialogue.guard import RulesError, file_of
-from labgrader.dialogue.rulebook import Move, Rulebook, State
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Then
+from labgrader.dialogue.steps import Move, State
 
 _OUTCOMES = (1, 2, 3, 4, 13)  # the least number in each class of situation
 _MOVES_TOLD_APART = 30  # of more in one state, one is as good as another

@@ -23,8 +23,8 @@ from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.refusing import Refusals
-from labgrader.dialogue.rulebook import Head
 from labgrader.dialogue.screen import sentences, wordings
+from labgrader.dialogue.steps import Head
 from labgrader.dialogue.tracing import Traces
 
 _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for another fault

@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from labgrader.dialogue.faults import Fault, Moment, Sign
 from labgrader.dialogue.following import Transition
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.rulebook import Move, Rulebook, State
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.steps import Move, State
 
 _MOST_TRACED = 6  # faults in one round
 _MOST_STATES = 300

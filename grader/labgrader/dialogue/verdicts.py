@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import cast
 
 from labgrader.dialogue.chance import require_chance, require_random_start
 from labgrader.dialogue.faults import Fault, Moment, is_sound, stretches
 from labgrader.dialogue.following import BREAKS
 from labgrader.dialogue.guard import RulesError, file_of
+from labgrader.dialogue.holders import Holders
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.rulebook import Rulebook, rulebook_of
 from labgrader.dialogue.rules import START, Held, Rules
@@ -24,34 +24,16 @@ from labgrader.text import decode_file, plural
 from labgrader.trials.findings import Fail, Review, Skip
 from labgrader.trials.trial import Trial
 
-_SHRINKING_RUNS = 16
+_SHRINKING_RUNS = 24
 _BEYOND_LUCK = 10**7  # to one
-
-
-@dataclass(frozen=True)
-class _Holders:
-    """Which check holds each part, among those of the task that use the same rules."""
-
-    names: dict[str, str]
-    first: Held | None  # it also gets the faults that no check holds
-
-    @classmethod
-    def of(cls, trial: Trial, rules: type[Rules]) -> _Holders:
-        uses = [
-            (name, held)
-            for name, check in trial.program.context.task.checks.items()
-            for scenario in check.scenarios
-            for step in scenario.all_steps
-            if isinstance(held := step.expect.get(rules.__name__), Held)
-        ]
-        names = {part: name for name, held in reversed(uses) for part in held.parts}
-        names = {held.draws: name for name, held in uses if held.draws} | names
-        return cls(names, next((held for _, held in uses if held.parts), None))
 
 
 def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
     """Return if the program keeps the parts that are held; else raise a finding."""
-    book, holders = rulebook_of(cast(Hashable, rules)), _Holders.of(trial, rules)
+    book, holders = (
+        rulebook_of(cast(Hashable, rules)),
+        Holders.of(trial.program.context.task, rules),
+    )
     drawn = held.draws or held.varies
     _require_known(book, [*held.parts, *filter(None, [drawn]), *rules.must_say])
     referee = Referee(trial, book)
@@ -67,7 +49,7 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
             for fault in found.faults
             if fault.part in parts
             or not held.parts
-            or (held is holders.first and fault.firm and fault.part not in holders.names)
+            or (held is holders.first and fault.firm and holders.is_unheld(fault.part))
         ]
         if faults:
             raise _finding(referee, found, faults)
@@ -162,6 +144,11 @@ def _shortest(referee: Referee, found: Survey, fault: Fault) -> Fault:
     )
     if len(moves) > 2 and fault.moment.at and still_fails(pair):
         moves = pair
+    else:
+        book, steps = fault.moment.course.book, fault.moment.course.steps[1 : fault.proved_at]
+        idle = (book.refusals | book.views) - {fault.part}
+        doing = [step.exchange.move for step in steps if step.kind not in idle] + moves[-1:]
+        moves = doing if len(doing) < len(moves) and still_fails(doing) else moves
     shrink(moves, still_fails, _SHRINKING_RUNS)
     return best
 
@@ -192,7 +179,7 @@ def _require_a_secret(book: Rulebook, found: Survey, parts: Sequence[str]) -> No
 
 
 def _require_seen(
-    trial: Trial, book: Rulebook, found: Survey, parts: Sequence[str], holders: _Holders
+    trial: Trial, book: Rulebook, found: Survey, parts: Sequence[str], holders: Holders
 ) -> None:
     """A pass says which outcomes were not reached. If none was, there is nothing to pass on."""
     reached: set[str] = set()
