@@ -13,20 +13,16 @@ from labgrader.spec.models import Task
 class Holders:
     names: dict[str, str]  # of the checks, by part
     first: Held | None  # it also gets the faults that no check holds
-    elsewhere: frozenset[str]  # the parts that are held by variants of the rules
 
     @classmethod
     def of(cls, task: Task, rules: type[Rules]) -> Holders:
-        uses = list(_uses(task, [rules.__name__]))
-        names = {held.draws: name for name, held in uses if held.draws}
-        names |= {part: name for name, held in reversed(uses) for part in held.parts}
+        """A part that no check of these rules holds may be held in a variant of them."""
         base = [each for each in rules.__mro__ if issubclass(each, Rules)][-2]
-        variants = _uses(task, [each.__name__ for each in _family(base)])
-        elsewhere = frozenset(part for _, held in variants for part in held.parts)
-        return cls(names, next((held for _, held in uses if held.parts), None), elsewhere)
-
-    def is_unheld(self, part: str) -> bool:
-        return part not in self.names and part not in self.elsewhere
+        variants = list(_uses(task, [each.__name__ for each in _family(base)]))
+        own = list(_uses(task, [rules.__name__]))
+        names = {held.draws: name for name, held in own if held.draws}
+        names |= {part: name for name, held in reversed(own + variants) for part in held.parts}
+        return cls(names, next((held for _, held in own if held.parts), None))
 
 
 def _uses(task: Task, judges: Collection[str]) -> Iterator[tuple[str, Held]]:

@@ -52,6 +52,7 @@ class Traces:
             return False
         unseen = book.views > book.kinds_showing[name] and name not in self._shared
         unseen &= kinds.isdisjoint(book.refusals) and isinstance(book.samples[name][0], float)
+        unseen |= any(aspect == name for aspect, _ in self.own)  # it is wrong in any case
         return unseen or len({held.get(kind) for kind in kinds}) > 1
 
     def extend(

@@ -49,7 +49,7 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
             for fault in found.faults
             if fault.part in parts
             or not held.parts
-            or (held is holders.first and fault.firm and holders.is_unheld(fault.part))
+            or (held is holders.first and fault.firm and fault.part not in holders.names)
         ]
         if faults:
             raise _finding(referee, found, faults)
