@@ -19,7 +19,6 @@ from typing import NamedTuple
 from labgrader.dialogue.faults import Moment
 from labgrader.dialogue.following import ENDS, GOES_ON, STOPPING
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.steps import parts_of
 from labgrader.dialogue.symptoms import Symptom
 
 # Costs are logs of odds.
@@ -27,6 +26,7 @@ _NEW_CHECK = 5.0
 _SAME_CHECK = 0.3
 _CLEAN_PLACE = 0.7  # for a place that a suspect covers, and where nothing is wrong
 _OUT_OF_THE_QUESTION = 1e9
+_MOST_COMPARED = 200
 
 
 class Reach(Enum):
@@ -60,8 +60,7 @@ class Diagnosis:
         self._going_on = {s.aspect for s in clean if not _is_over(s)}
         self._wrong_moves = _wrong_moves(book, symptoms)
         self._ends_at_times = _ends_at_times(symptoms)
-        self._apart = {s.aspect for s in clean if _others_are_right(s.moment)}
-        self._apart -= {s.aspect for s in clean if any(v.wrong for v in s.moment.other_views)}
+        self._apart = apart_from_the_state(book, clean) | _never_right(symptoms)
         own = {*STOPPING, *book.drawn, *self._apart}
         self._causes = {s.cause.kind for s in clean if s.aspect not in own}
         self._causes &= held.keys()
@@ -132,10 +131,11 @@ class Diagnosis:
     def _is_own(self, symptom: Symptom) -> bool:
         """Whether a value can only be wrong in itself, and not through what its move did."""
         book, aspect, moment = self._book, symptom.aspect, symptom.moment
-        if aspect in book.drawn or _is_over(symptom):
+        final = book.kinds_showing.get(aspect, set()).issubset(book.endings)
+        if aspect in book.drawn or aspect in self._apart or (final and _is_over(symptom)):
             return True
         others = moment.step.readings.keys() - {aspect, *moment.step.wrong} - book.drawn
-        return aspect not in book.carried and (bool(others) or aspect in self._apart)
+        return aspect not in book.carried and bool(others) and moment.kind not in book.views
 
     def _ending_at_fault(self, moment: Moment) -> str:
         """For an end that came too early: the ending, unless the move was taken for another."""
@@ -189,11 +189,26 @@ class Diagnosis:
         return cost
 
 
-def _others_are_right(view: Moment) -> bool:
-    """Whether the same state is right in other views, of which none shows only a part of it."""
-    others = [step for step in view.other_views if step.kind != view.kind]
-    whole = all(len(parts_of(step.exchange.move)) == 1 for step in (view.step, *others))
-    return whole and any(s.readings for s in others) and not any(s.wrong for s in others)
+def apart_from_the_state(book: Rulebook, wrong: Sequence[Symptom]) -> set[str]:
+    """The values that go wrong by themselves, while the move that changed them did all else right.
+
+    A part of the state that several kinds change is left to the kind.
+    """
+    seen = [each for each in wrong if len(book.changers.get(each.aspect, ())) < 2]
+    alone = {s.aspect for s in seen[:_MOST_COMPARED] if s.moment.news - book.drawn}
+    return alone - {s.aspect for s in seen if any(view.wrong for view in s.moment.other_views)}
+
+
+def _never_right(symptoms: Sequence[Symptom]) -> set[str]:
+    """The values of views that vary, but are wrong whenever there is something to show."""
+    shown: dict[str, set[object]] = defaultdict(set)
+    right = set()
+    for each in symptoms:
+        reading, book = each.moment.step.readings.get(each.aspect), each.moment.course.book
+        if reading and reading.value and each.moment.kind in book.views:
+            shown[each.aspect].add(reading.value)
+        right.update([each.aspect] * bool(reading and reading.value and not each.wrong))
+    return {name for name, values in shown.items() if values and len(values) > 2} - right
 
 
 def _is_over(symptom: Symptom) -> bool:

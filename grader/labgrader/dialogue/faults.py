@@ -65,6 +65,24 @@ class Moment(NamedTuple):
         sides = (steps[: self.at][::-1], steps[self.at + 1 :]) if self.kind in views else ()
         return [s for side in sides for s in itertools.takewhile(lambda s: s.kind in views, side)]
 
+    @property
+    def news(self) -> set[str]:
+        """The values that this reply, or a view beside it, rightly shows as changed."""
+        beside = [self.step, *self.other_views]
+        first = min(
+            at for at, step in enumerate(self.course.steps) if any(step is s for s in beside)
+        )
+        found = set()
+        for step in beside:
+            move, is_view = step.exchange.move, step.kind in self.course.book.views
+            earlier = [
+                s for s in self.course.steps[:first] if s.exchange.move == move or not is_view
+            ]
+            for name in (name for name in step.readings if name not in step.wrong):
+                dues = [s.due(name) for s in earlier if s.due(name)]
+                found.update([name] * (bool(dues) and dues[-1] != step.due(name)))
+        return found
+
     def said(self, among: Iterable[str]) -> str:
         """The sentences of the reply that have these wordings, quoted; or "nothing"."""
         wanted = set(among)

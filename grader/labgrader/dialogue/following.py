@@ -148,7 +148,11 @@ class Course:
         book, then = self.book, step.edges[0].then
         whole = then.kind in book.revealing and step.readings.keys() >= then.values.keys()
         known = book.is_one_value and not self.ignored
-        return known or (whole and book.carried.issuperset(step.wrong))
+        return known or (whole and all(self._is_a_state(name, step) for name in step.wrong))
+
+    def _is_a_state(self, name: str, step: Transition) -> bool:
+        """Whether the rules can go on from a wrong value: they may cap one that is too large."""
+        return name in self.book.carried and step.readings[name].value <= self.book.greatest[name]
 
     def _fallen_back(self, refusal: Transition) -> list[State]:
         """The states of an earlier question, if a refusal has begun the round again there."""

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from labgrader.dialogue.faults import Fault
 from labgrader.dialogue.following import Course, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.layout import same
@@ -47,21 +45,3 @@ def is_shown_early(believed: Sequence[Course], ignoring: Sequence[Course]) -> bo
                 gaps = [abs(shown.readings[name].value - due) for due in step.due(name)]
                 fits += [any(same(gap, draw) for gap in gaps for draw in draws)] * bool(gaps)
     return len(fits) > 10 and all(fits)
-
-
-def without_false_endings(faults: Sequence[Fault], courses: Sequence[Course]) -> list[Fault]:
-    """The faults, but for a rare one at a game's end that a move with a known fault may cause."""
-    book = courses[0].book
-    upsetting = {f.part for f in faults if f.firm and f.aspect in book.carried} & {*book.kinds}
-    wrong = Counter(fault.part for fault in faults)
-    met = Counter(course.steps[-1].kind for course in courses)
-
-    def is_false(fault: Fault) -> bool:
-        step = fault.seen.step
-        if fault.part not in book.endings or 3 * wrong[fault.part] > met[fault.part]:
-            return False
-        drawn = book.drawn.intersection(step.readings)
-        others = (edge for edge in step.allowed if edge.then.kind in upsetting - {fault.part})
-        return any(all(step.fits(name, edge) for name in drawn) for edge in others)
-
-    return [fault for fault in faults if not is_false(fault)]

@@ -114,8 +114,7 @@ class Layout:
                 shapes[name] = Row(isinstance(first, tuple), any("-" in each for each in items))
             elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
                 lists[name] = vocabulary
-        numbers = (name for name in book.drawn if shapes.get(name, ()) is None)
-        amounts = frozenset(n for n in numbers if min(book.samples[n]) >= 0)  # type: ignore[type-var,operator]
+        amounts = frozenset(n for n in book.drawn if min(book.numbers(n), default=-1) >= 0)
         return cls(shapes, lists, frozenset(book.drawn), amounts, frozenset(book.rules.optional))
 
     def with_slots(self, name: str, slots: Mapping[Slot, float]) -> Layout:

@@ -80,6 +80,9 @@ class Meaning:
         if hints:  # an answer on the way to the first move may have got a hint
             hinting = {w for w in self._opening if sum(self._share(g, w) > 0.5 for g in hints) == 1}
             self._common, self._opening = self._common - hinting, self._opening - hinting
+        self._prompts: dict[str, set[str]] = {}  # by kind, where the dialogue goes on
+        for moment in (m for m in self._moments if not m.step.edges[0].then.over):
+            self._prompts.setdefault(moment.kind, set()).add(moment.step.exchange.prompt)
         self._tellers: dict[Said, dict[str, list[Moment]]] = {}
         for moment in sorted(
             (m for m in self._moments if m.kind in self._groups), key=lambda m: m.at
@@ -130,8 +133,18 @@ class Meaning:
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         for moment in certain_moments(game, course):
             if moment.kind in self._groups:
-                fault = self._misnamed(moment) or self._alike(moment) or self._silent(moment)
+                fault = self._misnamed(moment)
+                if not fault and not self._is_told_by_prompt(moment):
+                    fault = self._alike(moment) or self._silent(moment)
                 yield from [fault] if fault else ()
+
+    def _is_told_by_prompt(self, moment: Moment) -> bool:
+        """Whether what it asks next tells a kind from its rivals, as a menu does after a PIN."""
+        if moment.kind in self._book.endings or moment.kind in self._book.hints:
+            return False
+        own, rivals = self._prompts.get(moment.kind, set()), self._rivals(moment.kind).values()
+        asked = [self._prompts[kind] for kind in rivals if kind in self._prompts]
+        return bool(asked) and all(map(own.isdisjoint, asked)) and self._book.has_phases
 
     def _suggested(self, moment: Moment) -> tuple[set[str], bool]:
         """The groups whose words a reply has, and whether they are strong. Strong ones go first."""
@@ -201,7 +214,8 @@ class Meaning:
         for group, others in by_group.items():
             if group not in self._rivals(moment.kind) or own in suggested:
                 continue
-            if len(others) / self._sizes[group] < share:
+            goes_on = moment.kind not in self._book.endings and others[0].kind in self._book.final
+            if len(others) / self._sizes[group] < share or goes_on:
                 continue
             ours = {self._numbers(m, said) for m in (moment, *by_group.get(own, ()))}
             theirs = {self._numbers(m, said): m for m in reversed(others)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from labgrader.dialogue.screen import Shown, Slot, lines_of
 _LONGEST_LINE = 400
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\}")
 _LABEL = re.compile(r"([^\W\d_]+|\d+(?=\s*[:=]))")
-_COUNTED = re.compile(r"^\W*\d+[.)] ")
+_COUNTED = re.compile(r"^\W*\d+ ?[.):\]] +(?=\S)")
 
 
 class Row(NamedTuple):
@@ -37,6 +38,7 @@ def row_slots(text: str, row: Row) -> dict[Slot, Shown]:
 
 def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
     lines = [line[:_LONGEST_LINE] for line in lines_of(text)]
+    yield from _columns(lines)
     for at, line in enumerate(lines):
         first, *rest = _LABEL.split(line)
         labels = ["", "", *rest[::2]]
@@ -50,6 +52,13 @@ def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
         if rest and not _COUNTED.match(line):  # a heading, with an item on each line below it
             below = _bare_lines(lines[at + 1 :])
             yield (labels[-1], "\n"), " ".join(_COUNTED.sub("", each) for each in below)
+
+
+def _columns(lines: list[str]) -> Iterator[tuple[tuple[Any, ...], str]]:
+    """The lists that have an item on each line, which may be numbered."""
+    for bare, group in itertools.groupby(lines, lambda line: not re.search(r"[^\W\d_]", line)):
+        if bare:
+            yield ("\n",), " ".join(_COUNTED.sub("", each) for each in group)
 
 
 def _bare_lines(lines: list[str]) -> Iterator[str]:

@@ -30,6 +30,7 @@ class Rulebook(Steps):
         steps = list(self._explore())
         outcomes = [*self.starts, *(then for _, _, thens in steps for then in thens)]
         self.explored = {state for state, _, _ in steps}
+        self.has_phases = len({bool(self.choices(state)) for state in self.explored}) > 1
         self.kinds = list(dict.fromkeys(then.kind for then in outcomes))
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))
         self.final = [k for k in self.endings if all(t.over for t in outcomes if t.kind == k)]
@@ -69,6 +70,16 @@ class Rulebook(Steps):
             )
             for name in self.carried
         }
+        self.greatest = {name: max(self.numbers(name)) for name in self.carried}
+        self.changers = {  # by carried value, the kinds that change it
+            name: {
+                then.kind
+                for state, _, thens in steps
+                for then in thens
+                if not then.over and self.value_in(state, name) != self.value_in(then.state, name)
+            }
+            for name in self.carried
+        }
         # These change a part of the state that they do not show.
         self.quiet = {
             then.kind
@@ -106,6 +117,10 @@ class Rulebook(Steps):
     def words_for(self, name: str) -> str:
         """The words that suggest a choice, a question or a value. Its name is one of them."""
         return f"{name}|{self.rules.words.get(name, '')}".strip("|")
+
+    def numbers(self, name: str) -> list[float]:
+        """The samples of a value, if it is a number."""
+        return [each for each in self.samples[name] if isinstance(each, float)]
 
     def value_in(self, state: State, name: str) -> float:
         """A carried value, as a state holds it."""

@@ -33,6 +33,8 @@ _SUITS = re.compile("[♠♣♥♦♤♧♡♢]\ufe0f?")
 _GAUGE = re.compile(r"\[[^\w\[\]]{5,}\]|[▀-▟■□▮▯▰▱♥♡❤\ufe0f]{2,}")
 # Between the numbers of a list, which may have any length.
 _IN_LIST = r"(?:\s*[\])│|][, ]*[\[(│|]\s*|[,+ ]+)"
+_CELL = re.compile(r"-?\w[\w.,]*(?: [^\W\d_]+)*")
+_FIGURE, _HEADING = re.compile(r"-?[\d.,]+"), re.compile(r"[^\W\d_]{2}[^\d.,]*")
 _PIECE = re.compile(r"[^\W\d_]{2,}|#")
 _MARK = re.compile(r"[^\w\s\ufe0f]|_|(?<!\w)([^\W\d_]|0)\1*(?!\w)")
 _SAME_VERB = {"is": "ar", "are": "ar", "has": "hav", "was": "wer"}
@@ -125,7 +127,7 @@ def number_slots(text: str) -> dict[Slot, Shown]:
     near: list[tuple[Slot, int, float]] = []
     position, previous = 0, dict[tuple[Any, ...], int]()
     firsts: dict[str, int] = {}  # by wording, the first line that has it
-    for number, line in enumerate(lines_of(text)):
+    for number, line in enumerate(_with_headings(lines_of(text))):
         for sentence in _split(line):
             for place, neighbours, value, cents in _numbers(sentence):
                 position += 1
@@ -161,6 +163,18 @@ def number_slots(text: str) -> dict[Slot, Shown]:
             exact.setdefault(at, slot)
     slots.update({slot: Shown(at, value, exact.get(at, slot)) for slot, at, value in near})
     return slots
+
+
+def _with_headings(lines: list[str]) -> Iterator[str]:
+    """The lines, with each number of a table's row after the heading of its column."""
+    headings: list[str] = []
+    for line in lines:
+        cells = _CELL.findall(line[:_LONGEST_LINE])
+        if len(cells) == len(headings) > 1 and all(map(_FIGURE.fullmatch, cells)):
+            line = "; ".join(map(": ".join, zip(headings, cells, strict=True)))
+        elif cells:
+            headings = cells * all(map(_HEADING.fullmatch, cells))
+        yield line
 
 
 @functools.lru_cache(maxsize=8192)

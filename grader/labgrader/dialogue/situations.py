@@ -28,6 +28,7 @@ class Situation(NamedTuple):
     place: int  # among the moves of its state
     border: bool  # with one more or less in the state, the kinds would be others
     level: int  # how much the state holds, where that may matter
+    at_stake: frozenset[str]  # the endings that other moves of the state lead to
     repeated: bool = False  # a refusal right after a refusal
 
 
@@ -41,8 +42,7 @@ class Option(NamedTuple):
 class Situations:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        first = [book.samples[name] for name in sorted(book.carried)[:1]]
-        self._samples = sorted(v for values in first for v in values if isinstance(v, float))
+        self._samples = sorted(v for name in sorted(book.carried)[:1] for v in book.numbers(name))
         self._limits = _limits_of(book)
         # Whether a move can change something that only a later move brings to light.
         showing = set().union(*book.kinds_showing.values())
@@ -61,6 +61,8 @@ class Situations:
             t for m in moves if self._limits for t in book.step(state, m) if t.kind in book.views
         )
         viewed = {value for then in views for value in then.values.values()}
+        forced = (book.step(state, move) for move in moves)
+        endings = frozenset(ts[0].kind for ts in forced if len(ts) == 1) & book.earned
         for place, move in enumerate(moves):
             thens = book.step(state, move)
             kinds = tuple(sorted({then.kind for then in thens}))
@@ -74,8 +76,9 @@ class Situations:
                 level = min(bisect.bisect_left(self._sizes, _size(state)), 3)
             if move in book.steady_moves and thens[0].over and book.carried:
                 level = self._changed(state)
+            at_stake = endings.difference(kinds) if not refused else frozenset()
             situation = Situation(
-                kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level
+                kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level, at_stake
             )
             options.append(Option(move, thens, situation, refused))
         return options

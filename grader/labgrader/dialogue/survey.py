@@ -10,11 +10,12 @@ from functools import cached_property
 
 from labgrader.dialogue.attempts import Attempt
 from labgrader.dialogue.blame import Blame
+from labgrader.dialogue.consequences import without_consequences
 from labgrader.dialogue.dialect import Dialect
-from labgrader.dialogue.faults import Fault
+from labgrader.dialogue.faults import Fault, Moment
 from labgrader.dialogue.following import ENDS, GOES_ON, Course, Transition, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.hindsight import is_shown_early, with_hindsight, without_false_endings
+from labgrader.dialogue.hindsight import is_shown_early, with_hindsight
 from labgrader.dialogue.labels import Labels
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn, past_stray_prompt
@@ -58,10 +59,7 @@ class Account:
         self.meaning = Meaning(self._book, games, courses)
         self._finders = (refusals, blame, self.meaning, Labels())
         faults = [fault for game, course in pairs for fault in self._found(game, course)]
-        wrong = {fault.aspect for fault in faults if fault.firm and fault.aspect}
-        # A value that is known to be wrong at times needs no review where it was not found.
-        faults = [fault for fault in faults if fault.firm or fault.aspect not in wrong]
-        self.faults = without_false_endings(faults, courses)
+        self.faults = without_consequences(faults, courses)
 
     @property
     def wrong_values(self) -> frozenset[str]:
@@ -127,10 +125,13 @@ class Survey:
         """The choices that the menu names, or whose effect has been seen."""
         book, steps = self.last.courses[0].book, self._sound_steps
         good = [s for s in steps if s.kind not in book.refusals and (s.readings or s.confirms)]
-        for course in self.last.courses:
-            for step, view in itertools.pairwise(course.steps[1:3]):
-                shown = view.kind in book.views and any(r.value for r in view.readings.values())
-                good += [step] * (shown and not view.wrong and step.kind not in book.refusals)
+        for game, course in zip(self.games, self.last.courses, strict=True):
+            for at, (step, view) in enumerate(itertools.pairwise(course.steps), 1):
+                if view.kind in book.views and step.kind not in book.refusals and at > 1:
+                    first = (
+                        at == 2 and not view.wrong and any(r.value for r in view.readings.values())
+                    )
+                    good += [step] * bool(first or (view.wrong and Moment(game, course, at).news))
         return {(), *self.dialect.known, *(book.head_of(step.exchange.move) for step in good)}
 
     def proves(self, fault: Fault) -> bool:
@@ -210,6 +211,10 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     # A wrong value shows that a move was taken only if there is no other way to type it.
     steps = (s for c in courses for s in c.steps[1:] if not (s.wrong and book.has_spellings))
     reads = any(reading.surprise for step in steps for reading in step.readings.values())
+    viewed = (
+        s for c in courses for s in c.steps if s.kind in book.views and not book.has_spellings
+    )
+    reads |= len({reading.value for step in viewed for reading in step.readings.values()}) > 3
     plain = not book.rules.menu and book.longest_move == 1 and attempt.recurs
     plain &= not book.has_spellings
     trusted = (reads or plain or not book.samples) and not attempt.starts_badly

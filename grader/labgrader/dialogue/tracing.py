@@ -26,6 +26,7 @@ class Traces:
         self._book, self._held = book, held
         self._kinds: dict[Sign, set[str]] = {}
         self.own: set[Sign] = set()  # these need no spare move
+        self._apart: set[str] = set()  # values that were wrong where another was rightly changed
         self._shared: set[str] = set()  # values that were wrong together with another view
 
     @property
@@ -50,8 +51,9 @@ class Traces:
         alone = all(sign[0] == name for sign, each in self._kinds.items() if each & kinds)
         if not (alone and name in held and name in book.samples.keys() - book.carried):
             return False
-        unseen = book.views > book.kinds_showing[name] and name not in self._shared
-        unseen &= kinds.isdisjoint(book.refusals) and isinstance(book.samples[name][0], float)
+        unseen = book.views > book.kinds_showing[name] or name in self._apart
+        unseen &= name not in self._shared
+        unseen &= kinds.isdisjoint(book.refusals) and bool(book.numbers(name))
         unseen |= any(aspect == name for aspect, _ in self.own)  # it is wrong in any case
         return unseen or len({held.get(kind) for kind in kinds}) > 1
 
@@ -77,6 +79,7 @@ class Traces:
                 kind = next((each for each in later if each not in self._book.views), later[0])
                 self._kinds.setdefault(fault.sign, set()).add(kind)
                 self._shared.update(fault.aspect for s in fault.seen.other_views if s.wrong)
+                self._apart.update([fault.aspect] * bool(fault.seen.news - self._book.drawn))
                 games += trial.without(kind) if kind in self._book.refusals else ()
             else:
                 self.own.add(fault.sign)

@@ -46,7 +46,20 @@ def weakest_slot(book: Rulebook, courses: Sequence[Course]) -> tuple[str, Slot] 
         name, slot = key
         return _has_name(book, name, slot), name in book.carried, records[key].share
 
-    return min(doubtful, key=trust, default=None)
+    return min(doubtful, key=trust, default=None) or _partial_row(courses)
+
+
+def _partial_row(courses: Sequence[Course]) -> tuple[str, Slot] | None:
+    """The slot of a list that is never right for several items, though the reply has them all."""
+    fared: dict[tuple[str, Slot], list[bool]] = {}
+    for step in (step for course in courses for step in course.steps if not step.spoilt):
+        for name, reading in step.readings.items():
+            due = next(iter(step.due(name)), ())
+            if reading.slot and reading.slot.form == "row" and len(due) > 1:
+                has_all = {*map(float, due)} <= {*numbers_in(step.exchange.text)}
+                partly = name in step.wrong and has_all and len(reading.value) < len(due)
+                fared.setdefault((name, reading.slot), []).append(partly)
+    return next((key for key, each in fared.items() if all(each)), None)
 
 
 def _has_name(book: Rulebook, name: str, slot: Slot) -> bool:

@@ -1,0 +1,42 @@
+"""Leaving out the faults that only follow from one that is known."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from labgrader.dialogue.faults import Fault
+from labgrader.dialogue.following import Course
+
+
+def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> list[Fault]:
+    book, firm = courses[0].book, [fault for fault in faults if fault.firm]
+    wrong_values = {fault.aspect for fault in firm if fault.aspect in book.samples}
+    upsetting = {fault.part for fault in firm if fault.aspect in wrong_values} & {*book.kinds}
+    counts = Counter(fault.part for fault in faults)
+    met = Counter(course.steps[-1].kind for course in courses)
+
+    def follows(fault: Fault) -> bool:
+        if not fault.firm and fault.aspect in wrong_values:
+            return True  # no review is needed where a wrong value was not found
+        others = upsetting - {fault.part}
+        rare_ending = fault.part in book.endings and 3 * counts[fault.part] <= met[fault.part]
+        return (rare_ending and _may_be(fault, others)) or _is_worded_after(fault, others)
+
+    return [fault for fault in faults if not follows(fault)]
+
+
+def _may_be(fault: Fault, kinds: Collection[str]) -> bool:
+    """Whether one of the kinds could have come of the faulty move, with what the program drew."""
+    step = fault.seen.step
+    drawn = fault.seen.course.book.drawn.intersection(step.readings)
+    edges = (edge for edge in step.allowed if edge.then.kind in kinds)
+    return any(all(step.fits(name, edge) for name in drawn) for edge in edges)
+
+
+def _is_worded_after(fault: Fault, kinds: Collection[str]) -> bool:
+    """Whether a wrong wording comes after one of the kinds, before the state is seen right."""
+    _, course, at = fault.seen
+    unseen = itertools.takewhile(lambda step: not course.reveals(step), course.steps[:at][::-1])
+    return not fault.aspect and any(step.kind in kinds for step in unseen)
