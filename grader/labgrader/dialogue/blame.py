@@ -116,7 +116,7 @@ def _describe(moment: Moment, aspect: str) -> tuple[str, str]:
     drawn = aspect in moment.course.book.drawn
     if drawn and len(together := list(involved_in(step))) > 1:
         each = " and ".join(f"{shown(step.readings[n].value)} as `{n}`" for n in together)
-        return f"it showed {each}, which the rules do not allow together.", f"wrong `{aspect}`"
+        return f"it showed {each}, but no game by the rules shows both.", f"wrong `{aspect}`"
     edges = [e for e in (step.allowed if drawn else step.edges) if aspect in e.then.values]
     allowed = either(edge.then.values[aspect] for edge in edges)
     value = shown(step.readings[aspect].value)

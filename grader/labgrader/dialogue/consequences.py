@@ -14,6 +14,7 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
     book, firm = courses[0].book, [fault for fault in faults if fault.firm]
     wrong_values = {fault.aspect for fault in firm if fault.aspect in book.samples}
     upsetting = {fault.part for fault in firm if fault.aspect in wrong_values} & {*book.kinds}
+    upsetting |= {f.seen.kind for f in firm if f.part in book.carried and book.heads}
     counts = Counter(fault.part for fault in faults)
     met = Counter(course.steps[-1].kind for course in courses)
 
@@ -22,6 +23,10 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
             return True  # no review is needed where a wrong value was not found
         others = upsetting - {fault.part}
         rare_ending = fault.part in book.endings and 3 * counts[fault.part] <= met[fault.part]
+        choice = book.choice_of(fault.seen.step.exchange.move)
+        same_choice = choice and any(choice in book.choices_of.get(kind, ()) for kind in others)
+        if same_choice and fault.part in book.endings and fault.aspect not in book.samples:
+            return True
         return (rare_ending and _may_be(fault, others)) or _is_worded_after(fault, others)
 
     return [fault for fault in faults if not follows(fault)]

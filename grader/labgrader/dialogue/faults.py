@@ -143,7 +143,7 @@ def shown(value: object) -> str:
     if isinstance(value, frozenset | tuple):
         items = sorted(value) if isinstance(value, frozenset) else value
         return quoted(", ".join(items)) if items else "nothing"
-    return repr(value) if isinstance(value, Board) else quoted(str(value))
+    return quoted(str(value))
 
 
 def either(values: Iterable[object]) -> str:

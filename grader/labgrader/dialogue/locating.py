@@ -18,6 +18,7 @@ from labgrader.dialogue.tallies import (
     candidates_for,
     is_anothers,
     is_plausible,
+    owners_of,
     tallies_of,
     tracks,
     trust_in,
@@ -158,7 +159,9 @@ def _main_slot(
         steps = [step for _, course in sample for step in course.steps]
         before = sum(course.score for _, course in sample)
         for slot, tally in itertools.islice(candidates_for(layout, name, steps), _MOST_TRIED):
-            if 2 * tally.agrees < tally.seen and is_anothers(layout, name, slot):
+            drawn_too = name in book.drawn and owners_of(layout, slot) & book.drawn
+            taken = any(slot in layout.slots[other] for other in drawn_too or ())
+            if taken or (2 * tally.agrees < tally.seen and is_anothers(layout, name, slot)):
                 continue
             tried = layout.with_slots(name, {slot: tally.surprise})
             after = sum(follow(book, tried, game).score for game, _ in sample)

@@ -106,7 +106,10 @@ class Meaning:
             or moment.kind in self._book.refusals
         )
         # The last reply may tell of its round too, but what is said only there tells of the game.
-        return (moment.kind in self._book.final and said - self._going_on) or said
+        last = said - self._going_on if moment.kind in self._book.final else frozenset()
+        texts = [each.text for each in sentences(moment.text) if each.wording in last]
+        figures = moment.step.readings.keys() - self._book.drawn and all("#" in w for w in last)
+        return last if last and (not figures or cues_in(" ".join(texts), self._lists)) else said
 
     def cues(self) -> dict[str, str]:
         """The sentences that have come for one kind of hint alone, with that kind."""

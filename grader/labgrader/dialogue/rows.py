@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from labgrader.dialogue.screen import Shown, Slot, lines_of
+from labgrader.dialogue.screen import Shown, Slot, lines_of, sentences
 
 _LONGEST_LINE = 400
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\}")
@@ -39,6 +39,9 @@ def row_slots(text: str, row: Row) -> dict[Slot, Shown]:
 def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
     lines = [line[:_LONGEST_LINE] for line in lines_of(text)]
     yield from _columns(lines)
+    for sentence in sentences(text):  # as in "Question 2: what is 4 times 3?"
+        starts = [match.start() for match in re.finditer(r"-?\d+", sentence.text)][:-1]
+        yield from (((sentence.wording, n), sentence.text[at:]) for n, at in enumerate(starts[:3]))
     for at, line in enumerate(lines):
         first, *rest = _LABEL.split(line)
         labels = ["", "", *rest[::2]]
@@ -55,9 +58,13 @@ def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
 
 
 def _columns(lines: list[str]) -> Iterator[tuple[tuple[Any, ...], str]]:
-    """The lists that have an item on each line, which may be numbered."""
-    for bare, group in itertools.groupby(lines, lambda line: not re.search(r"[^\W\d_]", line)):
-        if bare:
+    """The lists that have an item on each line: a bare one, or a numbered one."""
+
+    def is_item(line: str) -> bool:
+        return bool(_COUNTED.match(line)) or not re.search(r"[^\W\d_]", line)
+
+    for listed, group in itertools.groupby(lines, is_item):
+        if listed:
             yield ("\n",), " ".join(_COUNTED.sub("", each) for each in group)
 
 

@@ -82,7 +82,7 @@ def _finding(referee: Referee, found: Survey, faults: Sequence[Fault]) -> Fail |
     sure = {fault for fault in faults if fault.firm and found.proves(fault)}
     fault = min(
         faults,
-        key=lambda f: (f not in sure, not f.firm, not f.aspect and bool(f.compared), f.proved_at),
+        key=lambda f: (f not in sure, not f.firm, not f.aspect, f.proved_at),
     )
     exchange = fault.moment.course.steps[fault.proved_at].exchange
     proved = fault in sure

@@ -45,7 +45,9 @@ def place_in(result: Result, check: CheckResult, part: Part | None = None) -> So
     if not found and evidence and turn and evidence.mode == "terminal":
         asked = evidence.turns[: central_turn(evidence)][-1:]
         question = "".join(each.printed.strip().rpartition("\n")[2] for each in asked)
-        found = _printer(turn.printed, source, "which prints part of that reply")
+        standing = {line for each in asked for line in each.printed.split("\n")}  # such as a menu
+        reply = "\n".join(line for line in turn.printed.split("\n") if line not in standing)
+        found = _printer(reply, source, "which prints part of that reply")
         found = found or _printer(question, source, "which asks for that input")
     return found or SourcePlace(source.path)
 
