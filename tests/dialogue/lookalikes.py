@@ -2,7 +2,7 @@
 
 import textwrap
 
-from tests.dialogue import manual_labs
+from tests.dialogue import manual_labs, other_labs
 
 NIM = """
 import random
@@ -332,6 +332,7 @@ LABS = {
     "bank": (BANK, BANK_PLAIN, BANK_HABITS, BANK_FAULTS),
     "guessing": (GUESS, GUESS_PLAIN, GUESS_HABITS, GUESS_FAULTS),
     **manual_labs.LABS,
+    **other_labs.LABS,
 }
 
 

@@ -29,11 +29,13 @@ CHECKS = {
 }
 
 
-def lab_files(name):
-    judge, checks = CHECKS[name]
+def lab_files(judge, checks, rules):
     lines = [f"      {check}: {{expect: {{{judge}: {held}}}}}\n" for check, held in checks.items()]
     head = "tasks:\n  task:\n    language: python\n    source: main.py\n    checks:\n"
-    return {"lab.yaml": head + "".join(lines), "judge.py": LISTINGS[f"{name}/judge.py"]}
+    return {"lab.yaml": head + "".join(lines), "judge.py": rules}
+
+
+FILES = {name: lab_files(*CHECKS[name], LISTINGS[f"{name}/judge.py"]) for name in CHECKS}
 
 
 TICTACTOE = """

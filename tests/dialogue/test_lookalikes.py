@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from labgrader.dialogue import chance
-from tests.dialogue import manual_labs
+from tests.dialogue import manual_labs, other_labs
 from tests.dialogue.lookalikes import LABS, program
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -24,6 +24,12 @@ QUICK = [
     ("guessing", "hints:unlisted", "compares-text"),
     ("vending", "menu:codes", "wants-more"),
     ("blackjack", "shows:hand dealt:each", "tie-wins"),
+    ("laps", "menu:signs mean:comma", "undoes-the-first"),
+    ("laps", "menu:in-prose prompt:bare", "refuses-the-longest"),
+    ("lockers", "listing:two-lists entry:early-refusal", "clears-the-last"),
+    ("piles", "shows:drawn", "counts-refusals"),
+    ("duel", "status:gauges tells:minus menu:enter", "heals-past-the-top"),
+    ("drill", "asks:numbered", "score-restarts"),
 ]
 EACH = [
     pytest.param(lab, habits, fault, marks=pytest.mark.long)
@@ -39,7 +45,7 @@ EACH = [
 def test_verdicts(runner_for, monkeypatch, lab, habits, fault):
     monkeypatch.setattr(chance, "_A_NEW_SECOND", 0)
     source, check = program(lab, habits, fault)
-    files = manual_labs.lab_files(lab) if lab in manual_labs.LABS else EXAMPLES / lab
+    files = (manual_labs.FILES | other_labs.FILES).get(lab, EXAMPLES / lab)
     runner = runner_for(files, source)
     needless = {"random"} if (lab, check) == ("guessing", "hints") else set()
     found = {name: runner.run(name) for name in runner.checks if name not in needless}

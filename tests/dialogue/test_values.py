@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.dialogue.manual_labs import lab_files
+from tests.dialogue.manual_labs import FILES
 from tests.dialogue.test_rules import lab
 
 
@@ -45,7 +45,7 @@ COMMANDS = """
 
 @pytest.mark.parametrize("menu", [SUBMENU, pytest.param(COMMANDS, marks=pytest.mark.long)])
 def test_a_choice_is_found_behind_another_and_a_loop_is_left(runner_for, menu):
-    assert set(verdicts(runner_for(lab_files("vending"), KIOSK + menu)).values()) == {"pass"}
+    assert set(verdicts(runner_for(FILES["vending"], KIOSK + menu)).values()) == {"pass"}
 
 
 GUESTS = """

@@ -116,7 +116,7 @@ class Diagnosis:
                 yield Suspect(aspect, Reach.VALUE)
             if kind in self._held and not own:
                 yield Suspect(kind, Reach.DIRECT)
-        plain = aspect in STOPPING or aspect in book.drawn or (own and not _is_over(symptom))
+        plain = aspect in STOPPING or aspect in book.drawn or own
         # A good move is suspected of a later fault if it is wrong at other times too, or if it
         # changes something that it does not show. Else it may only have set the scene.
         near = self._causes.union(() if plain else book.quiet.intersection(self._held))

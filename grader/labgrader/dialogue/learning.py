@@ -213,7 +213,7 @@ def past_stray_prompt(
 
 
 def _stray_prompt(courses: Sequence[Course]) -> str | None:
-    """A prompt at which no move has its effect, though good moves have at the first prompt."""
+    """A prompt at which few moves have their effect, though good moves have at the first prompt."""
     fared: dict[str, list[bool]] = {}
     for course in courses:
         for before, step in itertools.pairwise(course.steps):
@@ -224,7 +224,8 @@ def _stray_prompt(courses: Sequence[Course]) -> str | None:
     first = {course.steps[0].exchange.prompt for course in courses}
     if all(all(fared.get(prompt, [])) for prompt in first):
         return None
-    stray = {p: len(each) for p, each in fared.items() if len(each) > 2 and all(each)}
+    stray = {p: len(each) for p, each in fared.items() if sum(each) > max(2, 0.7 * len(each))}
+    stray = {prompt: count for prompt, count in stray.items() if prompt not in first}
     return max(stray, key=stray.__getitem__, default=None)
 
 

@@ -54,6 +54,8 @@ class Navigator:
     def learn(self) -> tuple[Dialect, list[Game]]:
         """A dialect with an entry for each choice that could be found, and the games that prove
         them."""
+        if (pause := self._place(()).pause_after_nonsense()) is not None:
+            self._dialect.asides[pause], self._places = "", {}
         for _ in range(0 if self._menu_comes_later() else 2):  # what is found leaves fewer keys
             self._find([head for head in self._book.heads if head not in self._dialect.entries])
         dialect = self._dialect

@@ -105,6 +105,14 @@ class Place:
         # A bare prompt such as `>` says nothing, so see how it takes nonsense.
         return self._said(*lines, NONSENSE[0]) == self._said(NONSENSE[0])
 
+    def pause_after_nonsense(self) -> str | None:
+        """The prompt that follows a refusal, if any answer to it leads back here alike."""
+        here, seen = self.after(), self.after(NONSENSE[0])
+        if not seen.waiting or self.is_back(NONSENSE[0]):
+            return None
+        first, second = (self.after(NONSENSE[0], answer) for answer in ("", NONSENSE[1]))
+        return seen.prompt if first == second and first.prompt == here.prompt else None
+
     def asks_more(self, *lines: str) -> bool:
         """Whether the lines are taken, and lead to a further question."""
         waiting = self.after(*lines).waiting

@@ -39,6 +39,8 @@ class Rulebook(Steps):
         self.earned = {t.kind for _, m, thens in steps for t in thens if t.over and m in going_on}
         self.ending_moves = {m for _, m, thens in steps if any(then.over for then in thens)}
         self.samples = self._samples(outcomes)
+        typed = {part for _, move, _ in steps for part in parts_of(move)}
+        self.worked_out = {n for n in self.samples if not typed.issuperset(self.numbers(n))}
         self.kinds_showing = {n: {t.kind for t in outcomes if n in t.values} for n in self.samples}
         by_move: dict[Move, list[str]] = {}
         for _, move, thens in steps:

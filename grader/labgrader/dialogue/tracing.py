@@ -53,7 +53,7 @@ class Traces:
             return False
         unseen = book.views > book.kinds_showing[name] or name in self._apart
         unseen &= name not in self._shared
-        unseen &= kinds.isdisjoint(book.refusals) and bool(book.numbers(name))
+        unseen &= kinds.isdisjoint(book.refusals) and name in book.worked_out
         unseen |= any(aspect == name for aspect, _ in self.own)  # it is wrong in any case
         return unseen or len({held.get(kind) for kind in kinds}) > 1
 
@@ -80,7 +80,7 @@ class Traces:
                 self._kinds.setdefault(fault.sign, set()).add(kind)
                 self._shared.update(fault.aspect for s in fault.seen.other_views if s.wrong)
                 self._apart.update([fault.aspect] * bool(fault.seen.news - self._book.drawn))
-                games += trial.without(kind) if kind in self._book.refusals else ()
+                games += trial.with_other_refusal(kind) if kind in self._book.refusals else ()
             else:
                 self.own.add(fault.sign)
                 games += trial.games
@@ -112,14 +112,16 @@ class _Shortcuts:
         due = self._fault.seen.at - at + len(self.paths[at])
         return len(game.moves) >= due and all(f.seen.at < due for f in self._faults_in(game))
 
-    def without(self, refusal: str) -> list[Game]:
-        """The game with its other kinds of bad move, if it has any. They may do the same harm."""
+    def with_other_refusal(self, kind: str) -> list[Game]:
+        """The game with another kind of bad move for this one, to see if that does the same."""
         game, course, seen = self._fault.seen
-        kinds = [step.kind for step in course.steps[1:seen]]
-        if not course.book.refusals.intersection(kinds) - {refusal}:
-            return []
-        moves = [move for move, kind in zip(self._moves, kinds, strict=False) if kind != refusal]
-        return [self._replay([*moves, *self._moves[len(kinds) :]], game.evidence.draw)]
+        book, moves = course.book, list[Move]()
+        for step in course.steps[1:seen]:
+            state = step.edges[0].state
+            kinds = {move: book.step(state, move)[0].kind for move in book.moves(state)}
+            others = [move for move in kinds if kinds[move] in book.refusals - {kind}]
+            moves += others[:1] if step.kind == kind else [step.exchange.move]
+        return [self._replay([*moves, *self._moves[seen - 1 :]], game.evidence.draw)]
 
 
 def _shortest_paths(book: Rulebook, steps: Sequence[Transition]) -> list[tuple[Move, ...]]:
