@@ -82,7 +82,7 @@ def _boards(lines: tuple[str, ...], shape: Shape) -> dict[Slot, Board]:
 def _rows(line: str, shape: Shape) -> dict[tuple[str, int], tuple[str, ...]]:
     """The row that a line is, by splitter and by how many pieces come before the first cell."""
     found = {}
-    for name, split in _SPLITTERS.items():
+    for name, split in (*_SPLITTERS.items(), ("widths", lambda line: _by_widths(line, shape))):
         cells = [_cell(piece, shape, at) for at, piece in enumerate(split(line))]
         framed = name == "bars" and len(cells) > shape.columns + 1 and line.rstrip()[-1] in _BAR
         cells = [None, *cells[1:-1]] if framed else cells
@@ -91,6 +91,15 @@ def _rows(line: str, shape: Shape) -> dict[tuple[str, int], tuple[str, ...]]:
             if None not in row and not shape.marks.intersection(cells[skipped + shape.columns :]):
                 found[name, skipped] = tuple(filter(None, row))
     return found
+
+
+def _by_widths(line: str, shape: Shape) -> list[str]:
+    """The cells of a row that has a frame, but only spaces within it."""
+    framed = re.fullmatch(r"\s*([^\w\s])([\w ]+)\1\s*", line)
+    width = len(framed[2]) // shape.columns if framed else 0
+    if not framed or not width:
+        return []
+    return [framed[2][at * width : (at + 1) * width] for at in range(shape.columns)]
 
 
 def _cell(piece: str, shape: Shape, at: int) -> str | None:

@@ -18,7 +18,7 @@ from labgrader.trials.findings import Fail, Review
 _A_NEW_SECOND = 1.02  # a generator that is seeded by the clock draws alike until that moves on
 _REPLAYS = 24
 _ROUNDS = 3
-_RANGE_GAMES = 80
+_RANGE_GAMES = 160
 _RARITY = 3
 _BAD_LUCK = 1e-5
 _REPEATS = 16  # of a free choice within games, which chance makes all alike once in 65,000 at most

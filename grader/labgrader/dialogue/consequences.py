@@ -15,6 +15,8 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
     wrong_values = {fault.aspect for fault in firm if fault.aspect in book.samples}
     upsetting = {fault.part for fault in firm if fault.aspect in wrong_values} & {*book.kinds}
     upsetting |= {f.seen.kind for f in firm if f.part in book.carried and book.heads}
+    shown = (f for f in firm if f.aspect in wrong_values and f.seen.kind not in book.refusals)
+    wrong_moves = {fault.seen.step.exchange.move for fault in shown if book.is_determined}
     counts = Counter(fault.part for fault in faults)
     met = Counter(course.steps[-1].kind for course in courses)
 
@@ -25,6 +27,7 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
         rare_ending = fault.part in book.endings and 3 * counts[fault.part] <= met[fault.part]
         choice = book.choice_of(fault.seen.step.exchange.move)
         same_choice = choice and any(choice in book.choices_of.get(kind, ()) for kind in others)
+        same_choice = same_choice or fault.seen.step.exchange.move in wrong_moves
         if same_choice and fault.part in book.endings and fault.aspect not in book.samples:
             return True
         return (rare_ending and _may_be(fault, others)) or _is_worded_after(fault, others)

@@ -134,6 +134,8 @@ class Diagnosis:
         final = book.kinds_showing.get(aspect, set()).issubset(book.endings)
         if aspect in book.drawn or aspect in self._apart or (final and _is_over(symptom)):
             return True
+        if len(book.starts) > 1 and moment.kind in book.rules.words and aspect not in book.carried:
+            return True  # what the move found out is told in words, and judged by them
         others = moment.step.readings.keys() - {aspect, *moment.step.wrong} - book.drawn
         return aspect not in book.carried and bool(others) and moment.kind not in book.views
 
@@ -147,7 +149,7 @@ class Diagnosis:
             return kind
         if kind in held and not near:
             others = (t for m in book.moves(state) if m != own for t in book.step(state, m))
-            mistaken = own not in book.ending_moves and any(
+            mistaken = own not in book.ending_moves and len(book.starts) == 1 and any(
                 t.over and t.kind in earned for t in others
             )
             if mistaken or kind not in self._ends_at_times:

@@ -213,17 +213,14 @@ def past_stray_prompt(
 
 
 def _stray_prompt(courses: Sequence[Course]) -> str | None:
-    """A prompt at which few moves have their effect, though good moves have at the first prompt."""
+    """A prompt at which few moves have their effect."""
     fared: dict[str, list[bool]] = {}
     for course in courses:
         for before, step in itertools.pairwise(course.steps):
             if step.edges[0].then.values and not step.spoilt and not before.wrong:
-                fared.setdefault(before.exchange.prompt, []).append(
-                    step.due_unread or bool(step.wrong)
-                )
+                lost = step.wrong or any(map(step.due, course.layout.slots.keys() - step.readings))
+                fared.setdefault(before.exchange.prompt, []).append(bool(lost) or step.due_unread)
     first = {course.steps[0].exchange.prompt for course in courses}
-    if all(all(fared.get(prompt, [])) for prompt in first):
-        return None
     stray = {p: len(each) for p, each in fared.items() if sum(each) > max(2, 0.7 * len(each))}
     stray = {prompt: count for prompt, count in stray.items() if prompt not in first}
     return max(stray, key=stray.__getitem__, default=None)

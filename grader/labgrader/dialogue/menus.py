@@ -103,9 +103,11 @@ def _keys_near(line: str, words: str, rivals: str) -> Iterator[tuple[str, int, s
         own = [key for start, end, key in marks if start <= match.start() < end]
         before = [(end, key) for _, end, key in marks if end <= match.start()][-1:]
         after = [(start, key) for start, _, key in marks if start >= match.end()][:1]
+        rest = line[match.end() : after[0][0] if after else None]  # as in "add an urgent one"
         for end, key in before:
             between = line[end : match.start()]
-            yield "before", len(_WORD.findall(between)) + 9 * bool(mentions(between, rivals)), key
+            far = 9 * bool(mentions(between, rivals)) + bool(mentions(rest, rivals))
+            yield "before", len(_WORD.findall(between)) + far, key
         for key in own:
             yield "before", -1 if re.search(f"['\"`‘“]{re.escape(key)}", line) else 5, key
         for start, key in after:

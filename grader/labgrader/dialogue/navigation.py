@@ -26,6 +26,7 @@ from labgrader.dialogue.steps import Edge, Head, Move, parts_of
 _MOST_RUNS = 110
 _MOST_VIEWS = 3  # that are tried for a choice which has nothing to show yet
 _MOST_LISTED = 6  # good moves of one choice, if each may have a key of its own
+_HELP = {"help": "help|hjälp"}
 _BACK = {"back": "back|done|finish|stop|return|cancel|main|menu|end|tillbaka|klar|avbryt|slut"}
 
 
@@ -87,7 +88,16 @@ class Navigator:
         """The text that offers the choices: what follows the last move that is not one of them."""
         size = max((n for n, m in enumerate(before, 1) if not self._book.head_of(m)), default=0)
         earlier = self._place(()).after().text if size else self._dialect.route.asked[-1:]
-        return "\n".join(["".join(earlier), self._place(before[:size]).after().text])
+        place = self._place(before[:size])
+        return "\n".join(["".join(earlier), place.after().text, *self._help(place)])
+
+    def _help(self, place: Place) -> Iterator[str]:
+        """What it prints when asked for help, if it offers that and names few of the choices."""
+        text, words = place.after().text, map(self._book.words_for, self._book.rules.menu)
+        if 2 * sum(bool(prompts.mentions(text, each)) for each in words) < len(self._book.rules.menu):
+            keys = (way["help"] for way in keys_for(text, _HELP)[:3])
+            helping = (key for key in keys if not place.is_refused(key))
+            yield from (place.after(key).text for key in itertools.islice(helping, 1))
 
     def _entries(self, script: Script) -> Entries:
         place, menu = self._place(script.before), self._menu(script.before)
@@ -194,9 +204,20 @@ class Navigator:
             shaped = [entry for entry in unworded if self._shape(entry, script) is Fit.SHAPE]
             if shaped[1:]:
                 shaped = [e for e in shaped if self._test(head, e, script) is Fit.WHOLE]
+            if shaped[1:] and (told := [e for e in shaped if self._tells_states_apart(e, script)]):
+                self._dialect.known.update([head] * (len(told) == 1))
+                shaped = told
             unfound = [each for each in self._book.heads if each not in self._dialect.entries]
             if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
                 self._take(head, shaped[0], known=len(unfound) == 1)
+
+    def _tells_states_apart(self, entry: Entry, script: Script) -> bool:
+        """Whether it gets another reply at the start, where the rules refuse the move."""
+        book = self._book
+        if not any(t.kind in book.refusals for t in book.step(book.starts[0].state, script.move)):
+            return False
+        lines = self._dialect.varied(entries={book.head_of(script.move): entry}).lines(book, script.move)
+        return self._place(script.before).said(*lines) != self._place(()).said(*lines)
 
     def _shape(self, entry: Entry, script: Script) -> Fit:
         """How far the program goes along with an entry, whatever it then shows."""

@@ -83,14 +83,14 @@ class Place:
 
     def is_refused(self, *lines: str) -> bool:
         """Whether the last line gets the complaint, or the crash, that nonsense gets there."""
-        seen, said = self.after(*lines), self._said(*lines)
+        seen, said = self.after(*lines), self.said(*lines)
         if seen.broke:
             return True
         earlier = {self.after(*lines[:size]).prompt for size in range(len(lines))}
         if lines[1:] and seen.waiting and seen.prompt not in earlier and len(said) < 2:
             return False  # it only asks for the next part, and may check them all at the end
         others = ((*lines[:-1], each) for each in NONSENSE)
-        same = (said == self._said(*o) or seen.text == self.after(*o).text for o in others)
+        same = (said == self.said(*o) or seen.text == self.after(*o).text for o in others)
         return bool(said) and any(same)
 
     def is_back(self, *lines: str) -> bool:
@@ -103,7 +103,7 @@ class Place:
         if not _last_line(here.text) and self.after(NONSENSE[0]).prompt == here.prompt:
             return False  # it has no bare prompt, and repeats its question
         # A bare prompt such as `>` says nothing, so see how it takes nonsense.
-        return self._said(*lines, NONSENSE[0]) == self._said(NONSENSE[0])
+        return self.said(*lines, NONSENSE[0]) == self.said(NONSENSE[0])
 
     def pause_after_nonsense(self) -> str | None:
         """The prompt that follows a refusal, if any answer to it leads back here alike."""
@@ -118,7 +118,7 @@ class Place:
         waiting = self.after(*lines).waiting
         return waiting and not self.is_back(*lines) and not self.is_refused(*lines)
 
-    def _said(self, *lines: str) -> frozenset[str]:
+    def said(self, *lines: str) -> frozenset[str]:
         """The wordings that are new in the reply to the last line, with any echo of it masked."""
         old = wordings(self.after().text)
         echo = re.compile(rf"(?<!\w){re.escape(lines[-1] or NONSENSE[0])}(?!\w)", re.I)

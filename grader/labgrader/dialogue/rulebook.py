@@ -29,7 +29,7 @@ class Rulebook(Steps):
         super().__init__(rules)
         steps = list(self._explore())
         outcomes = [*self.starts, *(then for _, _, thens in steps for then in thens)]
-        self.explored = {state for state, _, _ in steps}
+        self.explored = list(dict.fromkeys(state for state, _, _ in steps))
         self.has_phases = len({bool(self.choices(state)) for state in self.explored}) > 1
         self.kinds = list(dict.fromkeys(then.kind for then in outcomes))
         self.endings = list(dict.fromkeys(then.kind for then in outcomes if then.over))

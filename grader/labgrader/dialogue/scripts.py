@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Then
-from labgrader.dialogue.steps import Edge, Move, State, parts_of
+from labgrader.dialogue.steps import Edge, Head, Move, State, parts_of
 
 _MOST_STATES = 150  # searched for one script
 _MOST_SEQUELS = 6
@@ -77,13 +77,18 @@ class Scripts:
         return iter(sorted(steps, key=lambda step: 0 in parts_of(step[0])))
 
     def _sequels(self, then: Then, prefix: Prefix) -> Iterator[tuple[Step, ...]]:
-        """Nothing, and then each next move that shows something, views first."""
+        """Nothing; each next move that shows something; the same choice again, and such a move."""
         yield ()
-        if not then.over:
-            steps = [*self._good(then.state), *self._good(then.state, prefix)]
-            showing = [step for step in steps if step[1].then.values]
-            showing.sort(key=lambda step: step[1].then.kind not in self._book.views)
-            yield from ((step,) for step in showing[:_MOST_SEQUELS])
+        yield from ((step,) for step in self._showing(then, prefix))
+        for again in itertools.islice(self._good(then.state, prefix), 0 if then.over else 1):
+            yield from ((again, step) for step in self._showing(again[1].then, prefix)[:2])
+
+    def _showing(self, then: Then, prefix: Prefix) -> list[Step]:
+        """The next moves that show something, views first."""
+        steps = [] if then.over else [*self._good(then.state), *self._good(then.state, prefix)]
+        showing = [step for step in steps if step[1].then.values]
+        showing.sort(key=lambda step: step[1].then.kind not in self._book.views)
+        return showing[:_MOST_SEQUELS]
 
     def _further(self, steps: tuple[Step, ...], prefix: Prefix) -> tuple[Step, ...]:
         last, made = steps[-1][1].then, [move for move, _ in steps]
@@ -103,7 +108,8 @@ class Scripts:
         for other in book.moves(state):
             theirs = book.head_of(other)
             if theirs and other != moves[0] and parts_of(other)[len(theirs) :] == rest:
-                rivals.append(self._shown(state, [other, *moves[1:]]))
+                later = [_with_head(book, move, head, theirs) for move in moves[1:]]
+                rivals.append(self._shown(state, [other, *later]))
         own = {each for each in _shown_in(thens) if each[1] and each[1] not in typed}
         large = {each for each in own if not isinstance(each[1], float) or abs(each[1]) >= _SMALL}
         return sum(all(shown - rival for rival in rivals) for shown in (own, large))
@@ -118,6 +124,12 @@ class Scripts:
                 break
             state = thens[-1].state
         return _shown_in(thens)
+
+
+def _with_head(book: Rulebook, move: Move, old: Head, new: Head) -> Move:
+    """The move that is made if the keys for one choice are really those of another."""
+    parts = (*new, *parts_of(move)[len(old) :])
+    return move if book.head_of(move) != old else parts if parts[1:] else parts[0]
 
 
 def _shown_in(thens: list[Then]) -> set[tuple[int, Any]]:

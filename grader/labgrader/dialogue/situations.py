@@ -17,6 +17,7 @@ from labgrader.dialogue.steps import Move, State
 
 _OUTCOMES = (1, 2, 3, 4, 13)  # the least number in each class of situation
 _MOVES_TOLD_APART = 30  # of more in one state, one is as good as another
+_FEW_STEPS = 150  # so that every move is made in every state
 _MOST_REMEMBERED = 50_000  # states
 
 
@@ -48,6 +49,8 @@ class Situations:
         showing = set().union(*book.kinds_showing.values())
         self.has_traces = bool(book.heads) and book.is_sure and not showing <= book.revealing
         self._sizes = sorted(set(map(_size, book.explored)))
+        few = book.is_determined and sum(map(len, map(book.moves, book.explored))) <= _FEW_STEPS
+        self._numbered = {state: at for at, state in enumerate(book.explored) if few}
         self.options = functools.lru_cache(_MOST_REMEMBERED)(self._options)
         self.groups = functools.lru_cache(_MOST_REMEMBERED)(self._groups)
 
@@ -74,6 +77,7 @@ class Situations:
             level = self._level(state) if refused else 0
             if self.has_traces and not book.carried and book.head_of(move) and not refused:
                 level = min(bisect.bisect_left(self._sizes, _size(state)), 3)
+            level = self._numbered.get(state, level)
             if move in book.steady_moves and thens[0].over and book.carried:
                 level = self._changed(state)
             at_stake = endings.difference(kinds) if not refused else frozenset()

@@ -39,6 +39,7 @@ class Tally:
     echoes: int = 0
     possible: int = 0  # it shows something that the value can be at some time
     values: set[Any] = field(default_factory=set)
+    agreed: set[Any] = field(default_factory=set)  # of those, the ones that were certain
     offsets: dict[float, set[float]] = field(default_factory=dict)  # what was due, by how far off
     mends: set[int] = field(default_factory=set)  # steps where it agrees, and nothing read does
 
@@ -85,6 +86,7 @@ def tallies_of(layout: Layout, name: str, steps: Sequence[Transition]) -> dict[S
             if shown.value in due or (len(due) == 1 and same(shown.value, next(iter(due)))):
                 tally.agrees += 1
                 tally.certain += len(due) == 1
+                tally.agreed.update(due if len(due) == 1 else ())
                 if unread and shown.value != 0:  # which may go unsaid
                     tally.mends.add(number)
             else:
@@ -125,7 +127,11 @@ def is_plausible(slot: Slot, tally: Tally) -> bool:
 
 
 def tracks(tally: Tally) -> bool:
-    """Whether a slot is always off by one, or is stuck at a large value that was right at first."""
+    """Whether a slot is always off by one, is stuck at a large value that was right at first, or
+    has been right for several values, which cannot be chance."""
+    large = [value for value in tally.agreed if isinstance(value, float) and abs(value) > _SMALL]
+    if large and len(tally.agreed) > 1 and tally.echoes < tally.agrees:
+        return True
     if len(tally.values) == 1:
         return bool(tally.certain) and len(tally.offsets) > 2 and abs(min(tally.values)) > _SMALL
     return set(tally.offsets) in ({1}, {-1}) and len(tally.values) > 1 and tally.echoes < tally.seen
