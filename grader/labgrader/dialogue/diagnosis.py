@@ -96,6 +96,7 @@ class Diagnosis:
             return not symptom.spoilt
         if symptom.spoilt:
             apart = symptom.aspect not in self._clean and symptom.place not in self._right
+            apart &= symptom.aspect not in (ENDS, GOES_ON)
             return apart and self._times_wrong[symptom.place] > 1
         if symptom.aspect in (ENDS, GOES_ON):
             step = symptom.moment.step

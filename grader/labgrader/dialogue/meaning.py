@@ -213,7 +213,9 @@ class Meaning:
         own, said = self._groups[moment.kind], self.telling(moment)
         by_group = self._tellers.get(said, {})
         share = len(by_group.get(own, ())) / (self._sizes[own] or 1)
-        suggested = self._suggested(moment)[0]
+        texts = (each.text for each in sentences(moment.text) if each.wording in said)
+        named = {cue.words for text in texts for cue in cues_in(text, self._lists)}
+        suggested = self._suggested(moment)[0] or (named if len(named) == 1 else set())
         for group, others in by_group.items():
             if group not in self._rivals(moment.kind) or own in suggested:
                 continue

@@ -84,6 +84,10 @@ class Navigator:
             self._places[before] = Place(self._referee, self._dialect, before)
         return self._places[before]
 
+    def _forget_places(self) -> None:
+        """All but the start may have been reached by an entry that was given up."""
+        self._places = {(): self._place(())}
+
     def _menu(self, before: tuple[Move, ...]) -> str:
         """The text that offers the choices: what follows the last move that is not one of them."""
         size = max((n for n, m in enumerate(before, 1) if not self._book.head_of(m)), default=0)
@@ -159,12 +163,13 @@ class Navigator:
         moves = [move for move in moves if book.step(state, move)[0].kind not in book.refusals]
         for move in moves if len(moves) <= _MOST_LISTED else ():
             own = self._script(parts_of(move)) or script
-            keys = self._affordable(self._entries(own).unworded(move, whole=True))
+            keys = self._affordable(self._entries(own).unworded(move, whole=True) if own.telling else ())
             if not (entry := next((e for e in keys if self._test(move, e, own) >= Fit.OWN), None)):
                 break
             entries[move] = entry
         listed = [entries.pop(move) for move in moves if move in entries]
         if len(listed) < max(len(moves), 2):
+            self._forget_places()
             return False
         entries.update(zip(moves, listed, strict=True))
         self._take(head, Entry((*listed[0].keys[:-1], NONSENSE[0]), whole=True))  # for bad moves
@@ -182,6 +187,7 @@ class Navigator:
                 self._take(head, entry)
                 return
             del self._dialect.entries[head]
+            self._forget_places()
         self._settle(head, script)
 
     def _by_words(self, script: Script) -> Entry | None:
@@ -212,12 +218,17 @@ class Navigator:
                 self._take(head, shaped[0], known=len(unfound) == 1)
 
     def _tells_states_apart(self, entry: Entry, script: Script) -> bool:
-        """Whether it gets another reply at the start, where the rules refuse the move."""
-        book = self._book
-        if not any(t.kind in book.refusals for t in book.step(book.starts[0].state, script.move)):
-            return False
-        lines = self._dialect.varied(entries={book.head_of(script.move): entry}).lines(book, script.move)
-        return self._place(script.before).said(*lines) != self._place(()).said(*lines)
+        """Whether it gets another reply where the rules refuse the move: first, or twice."""
+        book, (move, edge) = self._book, script.steps[0]
+        lines = self._dialect.varied(entries={book.head_of(move): entry}).lines(book, move)
+        place = self._place(script.before)
+        for state, there, typed in (
+            (edge.then.state, place, lines * 2),
+            (book.starts[0].state, self._place(()), lines),
+        ):
+            if {then.kind for then in book.step(state, move)} <= book.refusals:
+                return place.said(*lines) != there.said(*typed)
+        return False
 
     def _shape(self, entry: Entry, script: Script) -> Fit:
         """How far the program goes along with an entry, whatever it then shows."""

@@ -96,7 +96,8 @@ class Planner:
                 again = [o._replace(situation=twice) for o in options if o.move == last.move]
                 if again:
                     return self._take(again[0])
-            options = [o for o in options if not o.refused]
+            few = self._situations.are_few
+            options = [o for o in options if not o.refused or (few and self._worth(o))]
         if not last or last not in views:
             self._looks = [] if settled and self._is_whole(last) else self._looks_after(last, views)
         if self._looks and self._looks[0] in views:
@@ -150,7 +151,7 @@ class Planner:
         played = self._played[situation]
         if situation in self._costly:
             return 0
-        if played < _TIMES[situation.outcomes - 1]:
+        if played < (1 if self._situations.are_few else _TIMES[situation.outcomes - 1]):
             return 1 / (1 + min(played, 1)) ** 2
         by_chance = situation.kinds if len(situation.kinds) > 1 else ()
         return 0.2 * any(self._met[k] < 2 and self._sought[k] < _RARE for k in by_chance)

@@ -41,7 +41,8 @@ def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
     yield from _columns(lines)
     for sentence in sentences(text):  # as in "Question 2: what is 4 times 3?"
         starts = [match.start() for match in re.finditer(r"-?\d+", sentence.text)][:-1]
-        yield from (((sentence.wording, n), sentence.text[at:]) for n, at in enumerate(starts[:3]))
+        for size, at in enumerate(reversed(starts[-4:])):
+            yield (sentence.wording, size), sentence.text[at:]
     for at, line in enumerate(lines):
         first, *rest = _LABEL.split(line)
         labels = ["", "", *rest[::2]]

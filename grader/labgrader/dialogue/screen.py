@@ -24,6 +24,7 @@ _SPELLED = {
     for word in words.split("|")
 }
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_SPELLED)})\b", re.I)
+_ORDINAL = re.compile(r"^(?:first|second|third|fourth|fifth|sixth|seventh|eighth)\b", re.I)
 # What a program fills in: a word with gaps, letters on their own, a row of the same letter.
 _GAPPED = re.compile(r"\b[^\W_]*_(?:\w| (?=[^\W\d]?_|[^\W\d]{1,4}\b))*")
 _LETTERS = re.compile(r"(?<![\w'’])([^\W\d_])\1*(?![\w'’])", re.I)
@@ -84,7 +85,7 @@ def without_boards(text: str) -> str:
 @functools.lru_cache(maxsize=8192)
 def wording(sentence: str) -> str:
     """A sentence without what a program fills in: its numbers, boards and rows of marks."""
-    text = without_boards(_NUMBER_WORD.sub("0", _GAUGE.sub(" ", sentence)))
+    text = without_boards(_NUMBER_WORD.sub("0", _GAUGE.sub(" ", _ORDINAL.sub("0", sentence))))
     # A letter or two may be the answer, as in "X wins"; more of them are cards or marks.
     if len("".join(m[0] for m in _LETTERS.finditer(text))) > 2 or re.search(r"\d", text):
         text = _LETTERS.sub(lambda match: match[0] if match[0] in "iI" else " ", text)
@@ -116,6 +117,8 @@ def wordings(text: str) -> frozenset[str]:
 def prompt_of(text: str) -> str:
     """The wording of the last sentence that has a word, or else of the last one."""
     last = [sentence.wording for sentence in sentences(text)[-4:]]
+    if re.search(r"\d[^\w\n]{0,3}[:?=] ?\Z", text[-20:]):
+        return last[-1]  # a sum, such as "4 * 3 ="
     worded = [each for each in last if re.search(r"[^\W\d_][^\W\d_/]|\w/\w", each)]
     return (worded or last or [""])[-1]
 
