@@ -349,7 +349,11 @@ FILES = {
     ),
     "lockers": lab_files(
         "Lockers",
-        {"code": "[opens, wrong code, locks]", "rent": "[rented, found, number]", "twice": "has one"}
+        {
+            "code": "[opens, wrong code, locks]",
+            "rent": "[rented, found, number]",
+            "twice": "has one",
+        }
         | {"clear": "cleared", "list": "[listed, names]", "unknown": "unknown name"},
         LOCKERS_RULES,
     ),

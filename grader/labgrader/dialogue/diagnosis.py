@@ -101,6 +101,9 @@ class Diagnosis:
         if symptom.aspect in (ENDS, GOES_ON):
             step = symptom.moment.step
             return step.exchange.move not in self._wrong_moves or step.confirms
+        final = self._book.kinds_showing.get(symptom.aspect, {""}).issubset(self._book.endings)
+        if final and GOES_ON in symptom.moment.step.wrong:
+            return False  # it has not come to show that
         # A game's last move is like any other, but for its ending.
         return not (_is_over(symptom) and symptom.aspect in self._going_on)
 
@@ -121,8 +124,11 @@ class Diagnosis:
         # A good move is suspected of a later fault if it is wrong at other times too, or if it
         # changes something that it does not show. Else it may only have set the scene.
         near = self._causes.union(() if plain else book.quiet.intersection(self._held))
-        near = set() if own and book.is_determined else near
-        far = () if book.is_determined else self._causes if plain else self._held  # else traced
+        alone = own and aspect not in book.drawn
+        near = set() if alone else near
+        far = (
+            () if book.is_determined or alone else self._causes if plain else self._held
+        )  # else traced
         for kind in symptom.far:
             if kind in symptom.near and (kind in near or kind in book.refusals):
                 yield Suspect(kind, Reach.NEAR)
@@ -150,8 +156,10 @@ class Diagnosis:
             return kind
         if kind in held and not near:
             others = (t for m in book.moves(state) if m != own for t in book.step(state, m))
-            mistaken = own not in book.ending_moves and len(book.starts) == 1 and any(
-                t.over and t.kind in earned for t in others
+            mistaken = (
+                own not in book.ending_moves
+                and len(book.starts) == 1
+                and any(t.over and t.kind in earned for t in others)
             )
             if mistaken or kind not in self._ends_at_times:
                 return kind

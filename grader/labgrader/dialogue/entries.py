@@ -97,7 +97,9 @@ class Entries:
             return marked
         taken = list(self._place.taken(marked))
         if len(taken) < len(self._book.choices(self._book.starts[0].state)):
-            taken = list(self._place.taken([*taken, *self._book.rules.menu, *conceivable_keys(self._menu)]))
+            taken = list(
+                self._place.taken([*taken, *self._book.rules.menu, *conceivable_keys(self._menu)])
+            )
         return list(dict.fromkeys([*taken[:_MOST_KEYS], *marked]))
 
     def _is_anothers(self, keys: Keys, choice: str) -> bool:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from labgrader.dialogue.following import BREAKS, ENDS, Course, Transition
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.rules import Board
 from labgrader.dialogue.runs import quoted
 from labgrader.dialogue.screen import sentences
 

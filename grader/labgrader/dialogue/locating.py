@@ -136,7 +136,9 @@ def with_prompts(layout: Layout, games: Sequence[Game]) -> Layout:
         last.update(filter(None, asked[-1:]))
         finals.update([*filter(None, asked)][-1:])
     often = {prompt for prompt, count in last.items() if count >= max(3, len(games) / 4)}
-    often |= {prompt for prompt, count in finals.items() if count == len(games) > 3 and not layout.shapes}
+    often |= {
+        prompt for prompt, count in finals.items() if count == len(games) > 3 and not layout.shapes
+    }
     return replace(layout, move_prompts=frozenset(moves), last_prompts=frozenset(often - moves))
 
 

@@ -98,7 +98,9 @@ class Navigator:
     def _help(self, place: Place) -> Iterator[str]:
         """What it prints when asked for help, if it offers that and names few of the choices."""
         text, words = place.after().text, map(self._book.words_for, self._book.rules.menu)
-        if 2 * sum(bool(prompts.mentions(text, each)) for each in words) < len(self._book.rules.menu):
+        if 2 * sum(bool(prompts.mentions(text, each)) for each in words) < len(
+            self._book.rules.menu
+        ):
             keys = (way["help"] for way in keys_for(text, _HELP)[:3])
             helping = (key for key in keys if not place.is_refused(key))
             yield from (place.after(key).text for key in itertools.islice(helping, 1))
@@ -163,7 +165,9 @@ class Navigator:
         moves = [move for move in moves if book.step(state, move)[0].kind not in book.refusals]
         for move in moves if len(moves) <= _MOST_LISTED else ():
             own = self._script(parts_of(move)) or script
-            keys = self._affordable(self._entries(own).unworded(move, whole=True) if own.telling else ())
+            keys = self._affordable(
+                self._entries(own).unworded(move, whole=True) if own.telling else ()
+            )
             if not (entry := next((e for e in keys if self._test(move, e, own) >= Fit.OWN), None)):
                 break
             entries[move] = entry

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 
 from labgrader.dialogue.following import Transition
@@ -160,6 +160,12 @@ class Planner:
         planned = bool(self._plan) and self._plan[0][0] == state and self._plan[0][1] in options
         if planned and not finishing and any(self._worth(option) for _, option in self._plan):
             return self._plan.pop(0)[1]
+        if (
+            self._situations.are_few
+            and not finishing
+            and (way := self._nearest(state, options, bad))
+        ):
+            return way
         firsts, self._work = by_kinds(options), 0
         walks = [self._walk(state, self.random.choice(f), bad) for f in firsts[:_WALKS]]
         while len(walks) < (_WALKS if self._in_vain < 3 or self._in_vain % 4 == 0 else 2):
@@ -181,6 +187,20 @@ class Planner:
         self._in_vain = 0 if any(self._worth(option) for _, option in best) else self._in_vain + 1
         self._plan = [] if self._in_vain else best[1:]
         return best[0][1]
+
+    def _nearest(self, state: State, options: list[Option], bad: bool) -> Option | None:
+        """The first move on the way to the nearest one that is needed and does not end the game."""
+        queue, seen = deque((option, option) for option in options), {state}
+        while queue:
+            first, option = queue.popleft()
+            then = option.thens[0]
+            if self._worth(option) and not then.over:
+                return first
+            if not then.over and then.state not in seen and option.situation not in self._costly:
+                seen.add(then.state)
+                later = self._situations.options(then.state)
+                queue += ((first, each) for each in later if bad or not each.refused)
+        return None
 
     def _walk(self, state: State, option: Option, bad: bool) -> list[tuple[State, Option]]:
         walk = [(state, option)]

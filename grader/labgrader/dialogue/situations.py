@@ -49,7 +49,9 @@ class Situations:
         showing = set().union(*book.kinds_showing.values())
         self.has_traces = bool(book.heads) and book.is_sure and not showing <= book.revealing
         self._sizes = sorted(set(map(_size, book.explored)))
-        self.are_few = book.is_determined and sum(map(len, map(book.moves, book.explored))) <= _FEW_STEPS
+        self.are_few = (
+            book.is_determined and sum(map(len, map(book.moves, book.explored))) <= _FEW_STEPS
+        )
         self._numbered = {state: at for at, state in enumerate(book.explored) if self.are_few}
         self.options = functools.lru_cache(_MOST_REMEMBERED)(self._options)
         self.groups = functools.lru_cache(_MOST_REMEMBERED)(self._groups)
