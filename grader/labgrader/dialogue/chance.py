@@ -167,6 +167,8 @@ def _never_drawn(
     seen = set()
     for course in courses:
         for at, value in _values(course, name):
+            if not at and name in course.book.drawn and len(course.steps) > 1:
+                continue  # the start is drawn by other code
             seen.add(value)
             each = [edge.then.values.get(name) for edge in course.steps[at].allowed]
             free = set(each) if whole or len(set(each)) == len(each) else set()

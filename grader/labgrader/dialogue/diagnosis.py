@@ -206,7 +206,10 @@ def apart_from_the_state(book: Rulebook, wrong: Sequence[Symptom]) -> set[str]:
     A part of the state that several kinds change is left to the kind.
     """
     seen = [each for each in wrong if book.changers.get(each.aspect, set()) <= {each.cause.kind}]
-    alone = {s.aspect for s in seen[:_MOST_COMPARED] if s.moment.news - book.drawn}
+    balance = Counter[str]()
+    for each in seen[:_MOST_COMPARED]:
+        balance[each.aspect] += 2 if each.moment.news - book.drawn else -1
+    alone = {aspect for aspect, count in balance.items() if count > 0}
     return alone - {s.aspect for s in seen if any(view.wrong for view in s.moment.other_views)}
 
 

@@ -109,7 +109,6 @@ class Course:
             self.states = []
             return
         names = [name for name in self.book.samples if _has(allowed, name)]
-        names += [name for name in allowed[0].then.values if name not in names]
         readings = {
             name: reading
             for name in names

@@ -9,8 +9,10 @@ from labgrader.dialogue.faults import Moment, either, shown
 from labgrader.dialogue.layout import is_named, same
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import number_slots, sentences, wordings
+from labgrader.dialogue.texts import find_text
 from labgrader.numerals import numbers_in
 
+_MOST_TEXTS = 30
 _ARTICLE = re.compile(r"\ban? \w", re.I)  # as in "takes a stone"
 
 
@@ -21,7 +23,9 @@ def missing_in(moment: Moment) -> list[str]:
     return [
         name
         for name, value in (() if course.upsets(step) else then.values.items())
-        if name not in excused and not (then.over and isinstance(value, Board))
+        if name in course.book.samples
+        and name not in excused
+        and not (then.over and isinstance(value, Board))
         if step.due(name) and not any(map(_is_nothing, step.due(name)))
         if not _stands_somewhere(name, moment)
     ]
@@ -57,7 +61,8 @@ class Gaps:
         self._misshown: dict[str, set[object]] = {}  # by name, what it should have been
         for name, moment in gaps:
             due = moment.step.due(name)
-            if len(due) == 1 and name not in read and _named(name, moment) is not None:
+            open_to_it = name not in read or moment.step.edges[0].then.over
+            if len(due) == 1 and open_to_it and _named(name, moment) is not None:
                 self._misshown.setdefault(name, set()).update(due)
 
     def describe(self, name: str, moment: Moment) -> tuple[str, str, bool]:
@@ -76,17 +81,20 @@ class Gaps:
 
 def _is_absent_at_start(name: str, moment: Moment) -> bool:
     """Whether no number or row of marks in an opening is a value that is allowed."""
-    due = () if moment.at else moment.step.due(name)
+    due = () if moment.at or not moment.course.book.numbers(name) else moment.step.due(name)
     return bool(due) and all(each.value not in due for each in number_slots(moment.text).values())
 
 
-def _named(name: str, moment: Moment) -> float | None:
-    """The one number in a reply that has the value's name or words beside it."""
+def _named(name: str, moment: Moment) -> object:
+    """The one number in a reply that has the value's name or words beside it; or the one text
+    that the value can be. None if there is no such."""
     book = moment.course.book
-    if not isinstance(book.samples.get(name, [None])[0], float):
-        return None
-    slots, words = number_slots(moment.text).items(), book.words_for(name)
-    named = {s.value for slot, s in slots if slot.form == "sentence" and is_named(words, slot)}
+    texts = [each for each in book.samples[name] if isinstance(each, str)][:_MOST_TEXTS]
+    named: set[object] = {each for each in texts if find_text(moment.text, each) is not None}
+    named -= {each for each in texts if each.casefold() in moment.move.casefold()}
+    if book.numbers(name):
+        slots, words = number_slots(moment.text).items(), book.words_for(name)
+        named = {s.value for slot, s in slots if slot.form == "sentence" and is_named(words, slot)}
     return named.pop() if len(named) == 1 else None
 
 

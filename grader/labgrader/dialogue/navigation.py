@@ -19,6 +19,7 @@ from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import NONSENSE, Place
 from labgrader.dialogue.reach import Route
+from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
 from labgrader.dialogue.steps import Edge, Head, Move, parts_of
@@ -255,7 +256,9 @@ class Navigator:
             dialect = self._dialect.varied(entries=entries, exits=self._dialect.exits | way_out)
             player = self._referee.reach(dialect, script.before)
             made = self._play(player, (*script.steps, *script.further))
-            fits = [_shows(self._layout, _without(old, each), edge) for each, edge in made]
+            fits = [
+                _shows(self._book, self._layout, _without(old, each), edge) for each, edge in made
+            ]
             if made[-1][0].asks_part and all(fits):
                 continue  # it stays in the submenu, or asks for one more of the same
             if fits[: len(script.steps)] != [True] * len(script.steps):
@@ -318,7 +321,7 @@ def _keeps_places(layout: Layout, made: Sequence[tuple[Exchange, Edge]]) -> bool
     return all(places.values())
 
 
-def _shows(layout: Layout, exchange: Exchange, edge: Edge) -> bool:
+def _shows(book: Rulebook, layout: Layout, exchange: Exchange, edge: Edge) -> bool:
     """Whether a reply ends the dialogue just if it should, and has each value somewhere."""
     if exchange.broke or edge.then.over == (exchange.status.waiting and not exchange.leaves):
         return False
@@ -330,5 +333,5 @@ def _shows(layout: Layout, exchange: Exchange, edge: Edge) -> bool:
         reading = layout.read(name, exchange.text, [edge], " ".join(exchange.typed))
         return bool(reading and reading.fits(value))
 
-    values = edge.then.values.items()
+    values = ((name, value) for name, value in edge.then.values.items() if name in book.samples)
     return all(has(name, value) for name, value in values if value and name not in layout.optional)

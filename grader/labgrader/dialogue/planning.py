@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from labgrader.dialogue.following import Transition
 from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.rules import START
 from labgrader.dialogue.situations import Option, Situation, by_kinds, situations_of
 from labgrader.dialogue.steps import Move, State, parts_of
 
@@ -19,7 +20,11 @@ _WALKS = 14
 _DEPTH = 10
 _WORK_A_MOVE = 800
 _MOST_VISITED = 3000  # states
+_MOST_SEARCHED = 400  # states
+_RARE_TIMES = 3  # that a kind is steered to
 _LONG_GAME = 30  # moves, after which only its end is sought
+
+Plan = list[tuple[State, Option]]
 
 
 class Planner:
@@ -32,7 +37,7 @@ class Planner:
         self._met, self._sought = Counter[str](), Counter[str]()  # by kind
         self._costly: set[Situation] = set()
         self._spoiling: set[tuple[str, ...]] = set()  # kinds after which a game says little
-        self._plan: list[tuple[State, Option]] = []
+        self._plan: Plan = []
         self._last: Option | None = None
         self._is_open = bool(book.rules.menu and book.carried and not book.views)
         self._pairs: set[tuple[object, ...]] = set()  # of a move, and the kinds of the next
@@ -40,6 +45,8 @@ class Planner:
         self._doing: Option | None = None  # the latest move that did more than show the state
         self._looks: list[Option] = []  # the views that are still to follow it
         self._visited: set[State] = set()
+        self._aimed = Counter[str]()  # by kind, how often a game has been steered straight to it
+        self._may_aim = True  # once in a game
         self._work = 0  # outcomes that were worked out for this move
         self._in_vain = 0  # plans in a row that found nothing new
         self.news = 0  # how many moves have been made that were still needed
@@ -80,6 +87,7 @@ class Planner:
         """
         last = self._last if made else None
         self._doing = self._doing if made else None
+        self._may_aim |= not made
         options = [
             o
             for o in self._situations.options(state)
@@ -146,6 +154,10 @@ class Planner:
         traced = self._doing is not None and self._situations.has_traces
         return traced and (_lead(self._doing), option.situation.kinds) not in self._pairs
 
+    def _is_wanted(self, option: Option) -> bool:
+        kind = option.thens[0].kind
+        return self._worth(option) > 0 or (kind in self._aimed and self._met[kind] < _RARE_TIMES)
+
     def _worth(self, option: Option) -> float:
         situation = option.situation
         played = self._played[situation]
@@ -158,14 +170,11 @@ class Planner:
 
     def _best(self, state: State, options: list[Option], bad: bool, finishing: bool) -> Option:
         planned = bool(self._plan) and self._plan[0][0] == state and self._plan[0][1] in options
-        if planned and not finishing and any(self._worth(option) for _, option in self._plan):
+        if planned and not finishing and any(self._is_wanted(option) for _, option in self._plan):
             return self._plan.pop(0)[1]
-        if (
-            self._situations.are_few
-            and not finishing
-            and (way := self._nearest(state, options, bad))
-        ):
-            return way
+        if not finishing and (way := self._direct_way(state, options, bad)):
+            self._plan = way[1:]
+            return way[0][1]
         firsts, self._work = by_kinds(options), 0
         walks = [self._walk(state, self.random.choice(f), bad) for f in firsts[:_WALKS]]
         while len(walks) < (_WALKS if self._in_vain < 3 or self._in_vain % 4 == 0 else 2):
@@ -173,7 +182,7 @@ class Planner:
         if planned:
             walks.insert(0, self._plan)
 
-        def worth(walk: list[tuple[State, Option]]) -> float:
+        def worth(walk: Plan) -> float:
             each = {option.situation: option for _, option in walk}.values()
             # Only one ending fits in a game, so it is the dearest thing to reach.
             gains = (self._worth(o) * (4 if any(t.over for t in o.thens) else 1) for o in each)
@@ -188,21 +197,41 @@ class Planner:
         self._plan = [] if self._in_vain else best[1:]
         return best[0][1]
 
-    def _nearest(self, state: State, options: list[Option], bad: bool) -> Option | None:
-        """The first move on the way to the nearest one that is needed and does not end the game."""
-        queue, seen = deque((option, option) for option in options), {state}
-        while queue:
-            first, option = queue.popleft()
-            then = option.thens[0]
-            if self._worth(option) and not then.over:
-                return first
-            if not then.over and then.state not in seen and option.situation not in self._costly:
-                seen.add(then.state)
-                later = self._situations.options(then.state)
-                queue += ((first, each) for each in later if bad or not each.refused)
-        return None
+    def _direct_way(self, state: State, options: list[Option], bad: bool) -> Plan:
+        """Where the moves alone give the state: the way to what random walks would miss."""
+        book = self._book
+        if self._situations.are_few:
+            way = self._nearest(
+                state, options, bad, lambda o: self._worth(o) > 0 and not o.thens[0].over
+            )
+            if way:
+                return way
+        if not (book.is_determined and bad and self._may_aim):
+            return []
+        self._may_aim = False
+        rare = {k for k in book.kinds if self._met[k] < _RARE_TIMES > self._aimed[k]} - {START}
+        way = self._nearest(state, options, bad, lambda o: o.thens[0].kind in rare) if rare else []
+        self._aimed.update(way[-1][1].situation.kinds if way else rare)
+        return way
 
-    def _walk(self, state: State, option: Option, bad: bool) -> list[tuple[State, Option]]:
+    def _nearest(
+        self, state: State, options: list[Option], bad: bool, is_goal: Callable[[Option], bool]
+    ) -> Plan:
+        queue, seen = deque([(state, option)] for option in options), {state}
+        while queue:
+            way = queue.popleft()
+            option, then = way[-1][1], way[-1][1].thens[0]
+            if option.situation in self._costly:
+                continue
+            if is_goal(option):
+                return way
+            if not then.over and then.state not in seen and len(seen) < _MOST_SEARCHED:
+                seen.add(then.state)
+                later = (o for o in self._situations.options(then.state) if bad or not o.refused)
+                queue += ([*way, (then.state, each)] for each in later)
+        return []
+
+    def _walk(self, state: State, option: Option, bad: bool) -> Plan:
         walk = [(state, option)]
         while len(walk) < _DEPTH and not (then := self.random.choice(option.thens)).over:
             is_new = then.state not in self._visited

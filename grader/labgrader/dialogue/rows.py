@@ -14,6 +14,8 @@ from labgrader.dialogue.screen import Shown, Slot, lines_of, sentences
 _LONGEST_LINE = 400
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\}")
 _LABEL = re.compile(r"([^\W\d_]+|\d+(?=\s*[:=]))")
+_LABELLED = re.compile(r"(?<!\w)(?:([^\W\d_]{2,}) ?#?)?(?:\d|[A-Z])\]? ?[:=] *(\d+)")
+_SIGN = re.compile(r"[^\w\s]|[oOIxX](?![a-z]{2})")
 _COUNTED = re.compile(r"^\W*\d+ ?[.):\]] +(?=\S)")
 
 
@@ -38,7 +40,7 @@ def row_slots(text: str, row: Row) -> dict[Slot, Shown]:
 
 def _runs(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
     lines = [line[:_LONGEST_LINE] for line in lines_of(text)]
-    yield from _columns(lines)
+    yield from (*_columns(lines), *_labelled(text))
     for sentence in sentences(text):  # as in "Question 2: what is 4 times 3?"
         starts = [match.start() for match in re.finditer(r"-?\d+", sentence.text)][:-1]
         for size, at in enumerate(reversed(starts[-4:])):
@@ -67,6 +69,26 @@ def _columns(lines: list[str]) -> Iterator[tuple[tuple[Any, ...], str]]:
     for listed, group in itertools.groupby(lines, is_item):
         if listed:
             yield ("\n",), " ".join(_COUNTED.sub("", each) for each in group)
+
+
+def _labelled(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
+    """The lists whose items each have a label, as in "Heap 1: 3, Heap 2: 5", on lines or not."""
+    items = [match for line in lines_of(text) for match in _LABELLED.findall(line[:_LONGEST_LINE])]
+    for label, group in itertools.groupby(items, lambda item: item[0]):
+        yield ("each", label), " ".join(value for _, value in group)
+    for first, lines in itertools.groupby(lines_of(text), _first_word):
+        rows = [line[:_LONGEST_LINE] for line in lines]
+        if rows[1:]:
+            yield ("ends", first), " ".join(n for row in rows for n in re.findall(r"\d+", row)[-1:])
+            counts = (
+                Counter(_SIGN.findall(re.split(r"[:|)\]]", row, maxsplit=1)[-1])) for row in rows
+            )
+            yield ("marks", first), " ".join(str(max(each.values(), default=0)) for each in counts)
+
+
+def _first_word(line: str) -> str:
+    """Empty if the line begins with a number or a letter on its own."""
+    return "".join(re.findall(r"^\W*([^\W\d_]{2,})", line))
 
 
 def _bare_lines(lines: list[str]) -> Iterator[str]:

@@ -5,19 +5,16 @@ from __future__ import annotations
 import dataclasses
 import functools
 import itertools
-import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
+from labgrader.dialogue.exploring import explore
 from labgrader.dialogue.guard import problem
 from labgrader.dialogue.rules import Board, Rules, Then
 from labgrader.dialogue.steps import Move, State, Steps, parts_of
 
 Value = float | str | Board | frozenset[str] | tuple[str, ...]
 
-_WALKS = 80
-_LONGEST_WALK = 25
-_MOST_EXPLORED = 6000  # outcomes
 _ROUNDING = 0.11
 _WHOLE = ""  # the place in a state that is all of it
 
@@ -27,7 +24,7 @@ class Rulebook(Steps):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        steps = list(self._explore())
+        steps = explore(self)
         outcomes = [*self.starts, *(then for _, _, thens in steps for then in thens)]
         self.explored = list(dict.fromkeys(state for state, _, _ in steps))
         self.has_phases = len({bool(self.choices(state)) for state in self.explored}) > 1
@@ -148,29 +145,6 @@ class Rulebook(Steps):
         for name in self.carried.intersection(then.values):
             state = state if state is None else self.with_value(state, name, then.values[name])
         return state
-
-    def _explore(self) -> Iterator[tuple[State, Move, list[Then]]]:
-        """Every step from the states on some random walks, which keep to one kind for a while."""
-        draw, size = random.Random(0), 0
-        by_kind: dict[State, dict[str, list[Then]]] = {}
-        for _ in range(_WALKS):
-            then = draw.choice(self.starts)
-            for _ in range(_LONGEST_WALK):
-                if then.over or (then.state not in by_kind and size > _MOST_EXPLORED):
-                    break
-                if then.state not in by_kind:
-                    kinds = by_kind[then.state] = {}
-                    for move in self.moves(then.state):
-                        thens = self.step(then.state, move)
-                        if size < 300:
-                            self._require_steady(then.state, move, thens)
-                        size += len(thens)
-                        yield then.state, move, thens
-                        for each in thens:
-                            kinds.setdefault(each.kind, []).append(each)
-                kinds = by_kind[then.state]
-                same = then.kind in kinds and draw.random() < 0.6
-                then = draw.choice(kinds[then.kind if same else draw.choice(list(kinds))])
 
     def _samples(self, outcomes: list[Then]) -> dict[str, list[Value]]:
         samples: dict[str, dict[Value, None]] = {}

@@ -12,6 +12,7 @@ from labgrader.numerals import Token, readings, tokens_in, wording_of
 
 _KEPT = 8000  # characters at the end of a reply
 _LONGEST_LINE = 400
+_MOST_ALIKE = 6  # sentences that are worded alike, if each is to have slots of its own
 _BREAK = re.compile(r"(?<=[.!?])(?<!^\d\.)\s+(?=[^\W\d_]|\d+ ?[^\W\d_])")
 _ONE_NUMBER = re.compile(r"(?<![\d,.])(?<!\d )\d+(?:(?:[, ]\d{3})+(?:[.,]\d\d)?|,\d\d)(?![, ]?\d)")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])-?\d+,\d+(?!,?\d)")
@@ -160,6 +161,8 @@ def number_slots(text: str) -> dict[Slot, Shown]:
     slots, exact = dict[Slot, Shown](), dict[int, Slot]()
     for (form, place), each in found.items():
         which = {"only": each[0]} if len(each) == 1 else {"first": each[0], "last": each[-1]}
+        if form == "sentence" and len(each) <= _MOST_ALIKE:  # as in "Heap 2: 5"
+            which |= {f"{n} before the last": each[-1 - n] for n in range(1, len(each) - 1)}
         for name, (at, value) in which.items():
             slot = Slot(form, (*place, name))
             slots[slot] = Shown(at, round(float(value), 6), slot)

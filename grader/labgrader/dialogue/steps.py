@@ -113,7 +113,7 @@ class Steps:
                 raise problem(self.rules, method, cause, then.line)
         return then
 
-    def _require_steady(self, state: State, move: Move, thens: list[Then]) -> None:
+    def require_steady(self, state: State, move: Move, thens: list[Then]) -> None:
         def said(outcomes: list[Then]) -> list[object]:
             return [(t.state, t.kind, t.over, t.values) for t in outcomes]
 

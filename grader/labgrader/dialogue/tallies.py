@@ -56,7 +56,7 @@ class Tally:
 
 def trust_in(slot: Slot) -> float:
     """From 0 to 1. Of two places that are worded alike, the later is likelier to be meant."""
-    return _TRUST[slot.form] * (0.8 if slot.place[-1] == "first" else 1)
+    return _TRUST[slot.form] * (0.8 if str(slot.place[-1]).endswith(("first", "the last")) else 1)
 
 
 def tallies_of(layout: Layout, name: str, steps: Sequence[Transition]) -> dict[Slot, Tally]:
