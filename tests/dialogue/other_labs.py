@@ -66,7 +66,7 @@ LAPS_PLAIN = {
 LAPS_HABITS = {
     "menu": {
         "signs": '[*"+=^-."], "Keys:+new,=avg,^top,-back,.bye"',
-        "in-prose": '"LAP AVG TOP OOPS BYE".split(), "Say LAP, then AVG or TOP. OOPS and BYE work."',
+        "in-prose": '"LAP AVG TOP OOPS BYE".split(), "Say LAP, AVG or TOP. OOPS and BYE work."',
     },
     "prompt": {"bare": '"> "', "own-line": 'MENU + "\\n"'},
     "mean": {
@@ -97,7 +97,8 @@ class Lockers(Rules):
     def moves(self, state):
         if isinstance(state, int):
             return [5150, 1111]
-        rents = [("rent", *each) for each in (("Ines", 41), ("Ines", 67), ("Omar", 23), ("Wen", 85))]
+        pairs = ("Ines", 41), ("Ines", 67), ("Omar", 23), ("Wen", 85)
+        rents = [("rent", *each) for each in pairs]
         names = [(verb, name) for verb in ("find", "clear") for name in ("Ines", "Omar", "Wen")]
         return [*rents, *names, "list", "quit"]
 
@@ -221,6 +222,7 @@ PILES_HABITS = {
         "drawn": 'print("A |-" + "-".join(map(str, a)), "\\nB |-" + "-".join(map(str, b)))',
         "numbered": 'print("Pile 1:", *a or ["empty"], "\\nPile 2:", *b or ["empty"])',
         "bare": "print(a, b)",
+        "one-a-line": 'print("A:", *a, "B:", *b, sep="\\n")',
     }
 }
 PILES_FAULTS = {
@@ -253,8 +255,8 @@ class Duel(Rules):
                 if min(ours, theirs) <= 0:
                     yield Then(state, "loses" if taken else "wins", over=True, dealt=dealt)
                 else:
-                    kind = "struck" if dealt else "rested"
-                    yield Then((ours, theirs), kind, ours=ours, theirs=theirs, dealt=dealt, hit=taken)
+                    shown = dict(ours=ours, theirs=theirs, dealt=dealt, hit=taken)
+                    yield Then((ours, theirs), "struck" if dealt else "rested", **shown)
 """
 DUEL = """
 import random
@@ -340,7 +342,71 @@ DRILL_PLAIN = {"asks": 'f"{a} x {b} = "', "counts": "score + right"}
 DRILL_HABITS = {"asks": {"numbered": 'f"Sum {n} of 3: what is {a} times {b}? "'}}
 DRILL_FAULTS = {"score-restarts": ("score", {"counts": "(score + 1) * right"})}
 
+# An ending that lies deep, and choices that show nothing.
+CELLAR_RULES = """
+from labgrader.api import Rules, Then
+
+class Cellar(Rules):
+    menu = ["down", "up", "light", "dig", "quit"]
+
+    def start(self):
+        yield 0, False, 0
+
+    def moves(self, state):
+        return self.menu
+
+    def step(self, state, move):
+        depth, lit, steps = state
+        below = depth + {"down": 1, "up": -1}.get(move, 0)
+        if move == "quit":
+            yield Then(state, "quits", over=True)
+        elif below != depth and 0 <= below <= 9:
+            yield Then((below, lit, steps + 1), "climbs", depth=below)
+        elif move == "light" and depth == 2 and not lit:
+            yield Then((depth, True, steps), "lights")
+        elif move == "dig" and depth == 9 and lit:
+            yield Then(state, "finds", over=True, steps=steps)
+        else:
+            yield Then(state, "no stairs" if below != depth else "in vain")
+"""
+CELLAR = """
+depth, lit, steps = 0, False, {first_step}
+KEYS, MENU = {menu}
+while (key := input(MENU)) != KEYS[4]:
+    below = depth + (key == KEYS[0]) - (key == KEYS[1])
+    if below not in range(10):
+        print("A wall.")
+    elif below != depth:
+        depth, steps = below, steps + 1
+        print("Level", depth)
+    elif key == KEYS[2] and depth == 2 and not lit:
+        lit = not print("It burns.")
+    elif key == KEYS[3] and depth == 9 and lit:
+        raise SystemExit(print("Gold, after", steps, "steps"))
+    elif key == "help":
+        print("s: down, w: up, f: light, g: dig, z: quit")
+    else:
+        print("Nothing happens." if key in KEYS else "Eh?")
+"""
+CELLAR_PLAIN = {
+    "first_step": "0",
+    "menu": '(K := "down up light dig quit".split()), ", ".join(K) + "? "',
+}
+CELLAR_HABITS = {
+    "menu": {
+        "on-demand": '[*"swfgz"], "What now (or help)? "',
+        "unknown-words": '[*"12345"], "1 ab, 2 auf, 3 Lampe, 4 graben, 5 Ende: "',
+    }
+}
+CELLAR_FAULTS = {"counts-from-one": ("gold", {"first_step": "1"})}
+
 FILES = {
+    "cellar": lab_files(
+        "Cellar",
+        {"stairs": "[climbs, depth, no stairs]", "lamp": "[lights, in vain]"}
+        | {"gold": "[finds, steps]"},
+        CELLAR_RULES,
+    ),
     "laps": lab_files(
         "Laps",
         {"record": "recorded", "bad-time": "bad time", "undo": "undone", "empty": "no laps"}
@@ -374,6 +440,7 @@ FILES = {
     ),
 }
 LABS = {
+    "cellar": (CELLAR, CELLAR_PLAIN, CELLAR_HABITS, CELLAR_FAULTS),
     "laps": (LAPS, LAPS_PLAIN, LAPS_HABITS, LAPS_FAULTS),
     "lockers": (LOCKERS, LOCKERS_PLAIN, LOCKERS_HABITS, LOCKERS_FAULTS),
     "piles": (PILES, PILES_PLAIN, PILES_HABITS, PILES_FAULTS),

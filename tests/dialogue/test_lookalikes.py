@@ -29,6 +29,7 @@ QUICK = [
     ("lockers", "listing:two-lists entry:early-refusal", "clears-the-last"),
     ("piles", "shows:drawn", "counts-refusals"),
     ("duel", "status:gauges tells:minus menu:enter", "heals-past-the-top"),
+    ("cellar", "menu:on-demand", "counts-from-one"),
     ("drill", "asks:numbered", "score-restarts"),
 ]
 EACH = [

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Moment
-from labgrader.dialogue.following import STOPPING, Course, follow
+from labgrader.dialogue.following import Course, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import missing_in
 from labgrader.dialogue.layout import Layout
@@ -18,6 +18,7 @@ from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import wordings
+from labgrader.dialogue.transitions import STOPPING
 
 _MOVES_NEEDED = 12
 _LONGEST = 20  # moves in a game

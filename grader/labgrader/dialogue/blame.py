@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from labgrader.dialogue.diagnosis import Diagnosis
 from labgrader.dialogue.faults import Fault, Moment, either, shown
-from labgrader.dialogue.following import ASKS_AGAIN, BREAKS, ENDS, GOES_ON, Course
+from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.screen import sentences, wordings
 from labgrader.dialogue.symptoms import Symptom, symptoms_in
 from labgrader.dialogue.tracing import Traces
+from labgrader.dialogue.transitions import ASKS_AGAIN, BREAKS, ENDS, GOES_ON
 from labgrader.dialogue.vetting import involved_in
 
 

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from labgrader.dialogue.faults import Moment, either
-from labgrader.dialogue.following import Course, Transition, follow
+from labgrader.dialogue.following import Course, follow
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.survey import Survey
+from labgrader.dialogue.transitions import Transition
 from labgrader.trials.findings import Fail, Review
 
 _A_NEW_SECOND = 1.02  # a generator that is seeded by the clock draws alike until that moves on

@@ -17,9 +17,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from labgrader.dialogue.faults import Moment
-from labgrader.dialogue.following import ENDS, GOES_ON, STOPPING
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.symptoms import Symptom
+from labgrader.dialogue.transitions import ENDS, GOES_ON, STOPPING
 
 # Costs are logs of odds.
 _NEW_CHECK = 5.0

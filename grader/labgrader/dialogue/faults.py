@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from labgrader.dialogue.following import BREAKS, ENDS, Course, Transition
+from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.runs import quoted
 from labgrader.dialogue.screen import sentences
+from labgrader.dialogue.transitions import BREAKS, ENDS, Transition
 
 _CLOSE = 2  # moves from a bad one to the reply that shows it, if the bad one is to be marked
 
@@ -67,19 +68,20 @@ class Moment(NamedTuple):
     @property
     def news(self) -> set[str]:
         """The values that this reply, or a view beside it, rightly shows as changed."""
+        steps, views = self.course.steps, self.course.book.views
         beside = [self.step, *self.other_views]
-        first = min(
-            at for at, step in enumerate(self.course.steps) if any(step is s for s in beside)
-        )
+        first = self.at
+        while self.kind in views and steps[first - 1].kind in views:
+            first -= 1
         found = set()
         for step in beside:
-            move, is_view = step.exchange.move, step.kind in self.course.book.views
+            move = step.exchange.move
             earlier = [
-                s for s in self.course.steps[:first] if s.exchange.move == move or not is_view
+                s for s in steps[:first] if s.exchange.move == move or step.kind not in views
             ]
-            for name in (name for name in step.readings if name not in step.wrong):
-                dues = [s.due(name) for s in earlier if s.due(name)]
-                found.update([name] * (bool(dues) and dues[-1] != step.due(name)))
+            for name in step.readings.keys() - set(step.wrong):
+                before = [s.readings[name].value for s in earlier if name in s.readings]
+                found.update([name] * (before[-1:] not in ([], [step.readings[name].value])))
         return found
 
     def said(self, among: Iterable[str]) -> str:

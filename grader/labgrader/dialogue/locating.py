@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from labgrader.dialogue.following import Course, Transition, follow
+from labgrader.dialogue.following import Course, follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.labels import crossed_in, pairs_in
 from labgrader.dialogue.layout import Layout, is_named
@@ -24,6 +24,7 @@ from labgrader.dialogue.tallies import (
     trust_in,
 )
 from labgrader.dialogue.texts import find_text
+from labgrader.dialogue.transitions import Transition
 from labgrader.dialogue.vetting import ending_prompts, weakest_slot
 
 _LEAST_GAIN = 3.0

@@ -7,20 +7,18 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import IntEnum
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry
 from labgrader.dialogue.entries import Entries
 from labgrader.dialogue.games import Exchange, Game, Player
-from labgrader.dialogue.layout import Layout, same
+from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import NONSENSE, Place
+from labgrader.dialogue.proofs import keeps_places, shows, without_old
 from labgrader.dialogue.reach import Route
-from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
 from labgrader.dialogue.steps import Edge, Head, Move, parts_of
 
@@ -257,14 +255,14 @@ class Navigator:
             player = self._referee.reach(dialect, script.before)
             made = self._play(player, (*script.steps, *script.further))
             fits = [
-                _shows(self._book, self._layout, _without(old, each), edge) for each, edge in made
+                shows(self._book, self._layout, without_old(old, each), edge) for each, edge in made
             ]
             if made[-1][0].asks_part and all(fits):
                 continue  # it stays in the submenu, or asks for one more of the same
             if fits[: len(script.steps)] != [True] * len(script.steps):
                 break
             typed, place = made[0][0].typed, self._place(script.before)
-            if _is_worded(here := place.after().prompt) and here in made[0][0].asked:
+            if any(map(str.isalpha, here := place.after().prompt)) and here in made[0][0].asked:
                 break  # it was back at its menu before the move was whole
             bare = len(typed) == 1 and not made[0][1].then.over
             if bare and place.is_refused(*typed):
@@ -274,7 +272,7 @@ class Navigator:
             self._dialect.menus.add(place.after().prompt)
             self._dialect.part_prompts.update(dialect.part_prompts)
             self._dialect.part_replies.update(dialect.part_replies)
-            return Fit.WHOLE if all(fits) and _keeps_places(self._layout, made) else Fit.OWN
+            return Fit.WHOLE if all(fits) and keeps_places(self._layout, made) else Fit.OWN
         return Fit.NONE
 
     def _play(self, player: Player, steps: Sequence[Step]) -> list[tuple[Exchange, Edge]]:
@@ -296,42 +294,3 @@ class Navigator:
         for answer in dict.fromkeys([*blank, *named, "", "0", "q"]):
             if place.is_back(*keys, answer):
                 yield {place.after(*keys).prompt: answer}
-
-
-def _without(old: str, exchange: Exchange) -> Exchange:
-    """The exchange without the lines that have not changed, whose numbers prove nothing."""
-    lines = {line.strip() for line in old.split("\n")}
-    new = (line for line in exchange.text.split("\n") if line.strip() not in lines)
-    return replace(exchange, text="\n".join(new))
-
-
-def _is_worded(prompt: str) -> bool:
-    return any(map(str.isalpha, prompt))
-
-
-def _keeps_places(layout: Layout, made: Sequence[tuple[Exchange, Edge]]) -> bool:
-    """Whether each value stands at one place in all the replies of a kind, if it is above 1."""
-    places: dict[tuple[str, str], set[Slot]] = {}
-    for exchange, (_, then) in made:
-        for name in layout.shapes.keys() & then.values.keys() - layout.optional:
-            if (value := then.values[name]) and value != 1:
-                slots = layout.all_slots(name, exchange.text)
-                own = {s for s in slots if same(slots[s].value, value) and s.form != "marks"}
-                places[then.kind, name] = places.get((then.kind, name), own) & own
-    return all(places.values())
-
-
-def _shows(book: Rulebook, layout: Layout, exchange: Exchange, edge: Edge) -> bool:
-    """Whether a reply ends the dialogue just if it should, and has each value somewhere."""
-    if exchange.broke or edge.then.over == (exchange.status.waiting and not exchange.leaves):
-        return False
-
-    def has(name: str, value: object) -> bool:
-        if name in layout.shapes:
-            slots = layout.all_slots(name, exchange.text)
-            return any(same(slots[slot].value, value) for slot in slots if slot.form != "marks")
-        reading = layout.read(name, exchange.text, [edge], " ".join(exchange.typed))
-        return bool(reading and reading.fits(value))
-
-    values = ((name, value) for name, value in edge.then.values.items() if name in book.samples)
-    return all(has(name, value) for name, value in values if value and name not in layout.optional)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import random
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from labgrader.dialogue.following import Transition
+from labgrader.dialogue.aims import Aims
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.rules import START
-from labgrader.dialogue.situations import Option, Situation, by_kinds, situations_of
+from labgrader.dialogue.situations import Option, Plan, Situation, by_kinds, situations_of
 from labgrader.dialogue.steps import Move, State, parts_of
+from labgrader.dialogue.transitions import Transition
 
 _TIMES = (2, 2, 2, 6, 14)  # that a situation is played, by its number of outcomes
 _RARE = 30  # tries for a kind that is up to chance
@@ -20,11 +20,7 @@ _WALKS = 14
 _DEPTH = 10
 _WORK_A_MOVE = 800
 _MOST_VISITED = 3000  # states
-_MOST_SEARCHED = 400  # states
-_RARE_TIMES = 3  # that a kind is steered to
 _LONG_GAME = 30  # moves, after which only its end is sought
-
-Plan = list[tuple[State, Option]]
 
 
 class Planner:
@@ -45,8 +41,7 @@ class Planner:
         self._doing: Option | None = None  # the latest move that did more than show the state
         self._looks: list[Option] = []  # the views that are still to follow it
         self._visited: set[State] = set()
-        self._aimed = Counter[str]()  # by kind, how often a game has been steered straight to it
-        self._may_aim = True  # once in a game
+        self._aims = Aims(book, self.random, self._met, self._costly)
         self._work = 0  # outcomes that were worked out for this move
         self._in_vain = 0  # plans in a row that found nothing new
         self.news = 0  # how many moves have been made that were still needed
@@ -54,7 +49,7 @@ class Planner:
     @property
     def hopes(self) -> bool:
         """Whether a kind that is up to chance has not come yet, and is still being tried for."""
-        return any(not self._met[kind] and tries < _RARE for kind, tries in self._sought.items())
+        return any(not self._met[k] and tries < _RARE for k, tries in self._sought.items())
 
     def record(self, step: Transition, certain: bool, lost: bool) -> None:
         """Take in how the latest move went. `certain`: its state was known.
@@ -87,7 +82,7 @@ class Planner:
         """
         last = self._last if made else None
         self._doing = self._doing if made else None
-        self._may_aim |= not made
+        self._aims.is_due |= not made
         options = [
             o
             for o in self._situations.options(state)
@@ -118,6 +113,11 @@ class Planner:
         needed = [o for o in needed if o.refused or o.thens[0].state == state or views]
         if needed and made < _LONG_GAME and (views or self.random.random() < 0.5):
             return self._take(self.random.choice(needed))
+        # What a bad move has cost may be shown only at the end.
+        aiming = self._plan and self._aims.is_sought(self._plan[-1][1])
+        refusals = by_kinds([option for option in options if option.refused and aiming])
+        if refusals and self.random.random() < 0.3:
+            return self._take(self.random.choice(self.random.choice(refusals)))
         pairing = self._situations.has_traces and not (needed or self._plan) and made < _LONG_GAME
         if pairing and (paired := self._paired(options)):
             return self._take(self.random.choice(paired))
@@ -154,10 +154,6 @@ class Planner:
         traced = self._doing is not None and self._situations.has_traces
         return traced and (_lead(self._doing), option.situation.kinds) not in self._pairs
 
-    def _is_wanted(self, option: Option) -> bool:
-        kind = option.thens[0].kind
-        return self._worth(option) > 0 or (kind in self._aimed and self._met[kind] < _RARE_TIMES)
-
     def _worth(self, option: Option) -> float:
         situation = option.situation
         played = self._played[situation]
@@ -170,10 +166,12 @@ class Planner:
 
     def _best(self, state: State, options: list[Option], bad: bool, finishing: bool) -> Option:
         planned = bool(self._plan) and self._plan[0][0] == state and self._plan[0][1] in options
-        if planned and not finishing and any(self._is_wanted(option) for _, option in self._plan):
+        wanted = (self._worth(option) or self._aims.is_sought(option) for _, option in self._plan)
+        if planned and not finishing and any(wanted):
             return self._plan.pop(0)[1]
-        if not finishing and (way := self._direct_way(state, options, bad)):
+        if not finishing and (way := self._aims.way(state, options, bad, self._worth)):
             self._plan = way[1:]
+            self.news += self._aims.is_sought(way[-1][1])
             return way[0][1]
         firsts, self._work = by_kinds(options), 0
         walks = [self._walk(state, self.random.choice(f), bad) for f in firsts[:_WALKS]]
@@ -196,40 +194,6 @@ class Planner:
         self._in_vain = 0 if any(self._worth(option) for _, option in best) else self._in_vain + 1
         self._plan = [] if self._in_vain else best[1:]
         return best[0][1]
-
-    def _direct_way(self, state: State, options: list[Option], bad: bool) -> Plan:
-        """Where the moves alone give the state: the way to what random walks would miss."""
-        book = self._book
-        if self._situations.are_few:
-            way = self._nearest(
-                state, options, bad, lambda o: self._worth(o) > 0 and not o.thens[0].over
-            )
-            if way:
-                return way
-        if not (book.is_determined and bad and self._may_aim):
-            return []
-        self._may_aim = False
-        rare = {k for k in book.kinds if self._met[k] < _RARE_TIMES > self._aimed[k]} - {START}
-        way = self._nearest(state, options, bad, lambda o: o.thens[0].kind in rare) if rare else []
-        self._aimed.update(way[-1][1].situation.kinds if way else rare)
-        return way
-
-    def _nearest(
-        self, state: State, options: list[Option], bad: bool, is_goal: Callable[[Option], bool]
-    ) -> Plan:
-        queue, seen = deque([(state, option)] for option in options), {state}
-        while queue:
-            way = queue.popleft()
-            option, then = way[-1][1], way[-1][1].thens[0]
-            if option.situation in self._costly:
-                continue
-            if is_goal(option):
-                return way
-            if not then.over and then.state not in seen and len(seen) < _MOST_SEARCHED:
-                seen.add(then.state)
-                later = (o for o in self._situations.options(then.state) if bad or not o.refused)
-                queue += ([*way, (then.state, each)] for each in later)
-        return []
 
     def _walk(self, state: State, option: Option, bad: bool) -> Plan:
         walk = [(state, option)]

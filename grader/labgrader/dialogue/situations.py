@@ -40,6 +40,9 @@ class Option(NamedTuple):
     refused: bool
 
 
+Plan = list[tuple[State, Option]]
+
+
 class Situations:
     def __init__(self, book: Rulebook) -> None:
         self._book = book

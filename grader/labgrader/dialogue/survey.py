@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from labgrader.dialogue.accounts import Account
 from labgrader.dialogue.attempts import Attempt
-from labgrader.dialogue.blame import Blame
-from labgrader.dialogue.consequences import without_consequences
 from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Fault, Moment
-from labgrader.dialogue.following import ENDS, GOES_ON, Course, Transition, follow
+from labgrader.dialogue.following import follow
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.hindsight import is_shown_early, with_hindsight
-from labgrader.dialogue.labels import Labels
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn, past_stray_prompt
 from labgrader.dialogue.locating import by_labels, has_flaws, locate, merit
 from labgrader.dialogue.meaning import Meaning, certain_moments
 from labgrader.dialogue.planning import Planner
 from labgrader.dialogue.playing import Referee
-from labgrader.dialogue.refusing import Refusals
 from labgrader.dialogue.screen import sentences, wordings
 from labgrader.dialogue.steps import Head
 from labgrader.dialogue.tracing import Traces
+from labgrader.dialogue.transitions import ENDS, GOES_ON, Transition
 
 _GOOD_GAMES = 6  # of good moves alone, so that a bad move is not blamed for another fault
 _FEWEST_GAMES = 10
@@ -34,59 +32,6 @@ _GAMES_WITHOUT_NEWS = 3
 _MOST_TIME_OUTS = 2
 _LOCATED_AFTER = (2, 4, 7, 12, 20)  # games
 _TRACINGS = 3
-
-
-class Account:
-    """The games as they read when some values are, or are not, believed."""
-
-    def __init__(
-        self,
-        held: Mapping[str, str],
-        games: Sequence[Game],
-        courses: Sequence[Course],
-        traces: Traces,
-    ) -> None:
-        self._book, self.courses, self.layout = courses[0].book, courses, courses[0].layout
-        self._traces, refusals = traces, Refusals(self._book, games, courses)
-        pairs = list(zip(games, courses, strict=True))
-        worded = [(f, self._traced(f)) for pair in pairs for f in refusals.faults(*pair)]
-        known = {traced.part for fault, traced in worded if fault.firm and fault.compared}
-        blame = Blame(games, courses, held, known, traces, self._last_sound(refusals))
-        blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
-        self._taken = self._book.refusals.intersection([*known, *blamed])
-        for course in courses:
-            course.taken = self._taken
-        self.meaning = Meaning(self._book, games, courses)
-        self._finders = (refusals, blame, self.meaning, Labels())
-        faults = [fault for game, course in pairs for fault in self._found(game, course)]
-        self.faults = without_consequences(faults, courses)
-
-    @property
-    def wrong_values(self) -> frozenset[str]:
-        return frozenset(f.part for f in self.faults if f.firm and f.part == f.aspect)
-
-    def _found(self, game: Game, course: Course) -> Iterator[Fault]:
-        return (self._traced(f) for finder in self._finders for f in finder.faults(game, course))
-
-    def _last_sound(self, refusals: Refusals) -> Callable[[Game, Course], int]:
-        """Gives how many steps of a game come before its wording shows a move mistaken."""
-
-        def count(game: Game, course: Course) -> int:
-            faults = () if self._book.is_one_value else refusals.faults(game, course)
-            return next((f.moment.at for f in faults if f.firm and f.compared), len(course.steps))
-
-        return count
-
-    def _traced(self, fault: Fault) -> Fault:
-        source = not fault.aspect and self._traces.source_of(fault.sign, fault.seen)
-        return fault.blamed_on(source) if source else fault
-
-    def faults_in(self, game: Game) -> list[Fault]:
-        """Those of a further game."""
-        like = self.courses[0]
-        course = follow(self._book, like.layout, game, like.ignored)
-        course.taken = self._taken
-        return list(self._found(game, course))
 
 
 @dataclass(frozen=True)

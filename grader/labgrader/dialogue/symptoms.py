@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from labgrader.dialogue.faults import Moment
-from labgrader.dialogue.following import ENDS, GOES_ON, STOPPING, Course, Transition
+from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import missing_in
+from labgrader.dialogue.transitions import ENDS, GOES_ON, STOPPING, Transition
 
 
 @dataclass(frozen=True, eq=False)

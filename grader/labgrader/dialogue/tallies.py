@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from labgrader.dialogue.following import Transition
 from labgrader.dialogue.layout import Layout, same
 from labgrader.dialogue.rules import Board
 from labgrader.dialogue.screen import Slot
+from labgrader.dialogue.transitions import Transition
 from labgrader.numerals import numbers_in
 
 # By a slot's form: how little it is likely to mix up two things.

@@ -10,10 +10,10 @@ import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from labgrader.dialogue.faults import Fault, Moment, Sign
-from labgrader.dialogue.following import Transition
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.steps import Move, State
+from labgrader.dialogue.transitions import Transition
 
 _MOST_TRACED = 6  # faults in one round
 _MOST_STATES = 300

@@ -8,7 +8,6 @@ from typing import cast
 
 from labgrader.dialogue.chance import require_chance, require_random_start
 from labgrader.dialogue.faults import Fault, Moment, is_sound, stretches
-from labgrader.dialogue.following import BREAKS
 from labgrader.dialogue.guard import RulesError, file_of
 from labgrader.dialogue.holders import Holders
 from labgrader.dialogue.playing import Referee
@@ -18,6 +17,7 @@ from labgrader.dialogue.runs import lines_so_far
 from labgrader.dialogue.screen import wordings
 from labgrader.dialogue.shrinking import shrink
 from labgrader.dialogue.survey import Survey, survey
+from labgrader.dialogue.transitions import BREAKS
 from labgrader.results import Evidence
 from labgrader.spec.validation import suggestion
 from labgrader.text import decode_file, plural

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from labgrader.dialogue.following import GOES_ON, Course, Transition
+from labgrader.dialogue.following import Course
 from labgrader.dialogue.layout import Layout, is_named, same
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot, number_slots
 from labgrader.dialogue.tallies import owners_of
+from labgrader.dialogue.transitions import GOES_ON, Transition
 from labgrader.numerals import numbers_in
 
 _FIRM = 0.8  # of its readings, if another number in the reply would have been right
