@@ -60,9 +60,9 @@ class Account:
         source = not fault.aspect and self._traces.source_of(fault.sign, fault.seen)
         return fault.blamed_on(source) if source else fault
 
-    def faults_in(self, game: Game) -> list[Fault]:
-        """Those of a further game."""
+    def read(self, game: Game) -> tuple[Course, list[Fault]]:
+        """The course and the faults of a further game."""
         like = self.courses[0]
         course = follow(self._book, like.layout, game, like.ignored)
         course.taken = self._taken
-        return list(self._found(game, course))
+        return course, list(self._found(game, course))

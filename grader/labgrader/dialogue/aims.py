@@ -12,6 +12,7 @@ from labgrader.dialogue.situations import Option, Plan, Situation, situations_of
 from labgrader.dialogue.steps import State
 
 _MOST_SEARCHED = 400  # states
+_ALWAYS = 1000
 _TIMES = 6  # that a kind is steered to, so that its values can be located
 
 
@@ -25,6 +26,9 @@ class Aims:
         self._situations = situations_of(book)
         showing = set().union(*book.kinds_showing.values())
         self._enough = {k: _TIMES if k in showing else 2 for k in book.kinds if k != START}
+        # What is shown only at the end must be seen after bad moves too, so chance is not enough.
+        final = (kinds for n, kinds in book.kinds_showing.items() if n in book.worked_out)
+        self._enough |= {k: _ALWAYS for kinds in final if kinds <= {*book.final} for k in kinds}
         self._aimed = Counter[str]()  # by kind
         self.is_due = True  # once in a game
 

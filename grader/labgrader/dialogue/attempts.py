@@ -103,7 +103,7 @@ class Attempt:
         book, dialect = self.book, self.dialect
         if len(book.rules.questions) > 1 or not dialect.known.issuperset(book.heads):
             return False
-        if dialect.entries:
+        if dialect.entries or book.has_spellings:  # a wrong spelling may work for most moves
             return self.proofs > 1
         due = [
             [s for s in course.steps[1:] if s.edges[0].then.values or s.wrong]

@@ -95,7 +95,7 @@ def _rows(line: str, shape: Shape) -> dict[tuple[str, int], tuple[str, ...]]:
 
 def _by_widths(line: str, shape: Shape) -> list[str]:
     """The cells of a row that has a frame, but only spaces within it."""
-    framed = re.fullmatch(r"\s*([^\w\s])([\w ]+)\1\s*", line)
+    framed = re.fullmatch(r"\s*([^\w\s])((?:(?!\1).)+)\1\s*", line)
     width = len(framed[2]) // shape.columns if framed else 0
     if not framed or not width:
         return []

@@ -61,6 +61,8 @@ class Diagnosis:
         self._wrong_moves = _wrong_moves(book, symptoms)
         self._ends_at_times = _ends_at_times(symptoms)
         self._apart = apart_from_the_state(book, clean) | _never_right(symptoms)
+        read = {s.aspect for s in symptoms if not s.missing}
+        self._unread = {s.aspect for s in symptoms} - read
         own = {*STOPPING, *book.drawn, *self._apart}
         self._causes = {s.cause.kind for s in clean if s.aspect not in own}
         self._causes &= held.keys()
@@ -111,6 +113,9 @@ class Diagnosis:
         """First the part that it counts against if nothing else is known."""
         book, aspect, kind = self._book, symptom.aspect, symptom.cause.kind
         own = aspect in self._held and kind not in book.refusals and self._is_own(symptom)
+        if aspect in self._unread:
+            yield Suspect(aspect if aspect in self._held else kind, Reach.VALUE)
+            return
         if aspect == ENDS:
             yield Suspect(self._ending_at_fault(symptom.cause), Reach.DIRECT)
         elif aspect in STOPPING or kind in book.refusals:

@@ -50,9 +50,10 @@ class Entries:
             yield from self._with_rest((), move)  # the rest is typed at the menu itself
             yield from self._commands(move, self._free(()))
 
-    def is_named_whole(self, choices: Sequence[str]) -> bool:
-        """Whether the menu's words give each of these choices a key of its own."""
-        return all(way.keys() >= set(choices) for way in self._ways(())[:1])
+    def named_keys(self, choices: Sequence[str]) -> Mapping[str, str]:
+        """The keys that the menu's words give, if they give one to each of these choices."""
+        way = self._ways(())[0]
+        return way if way.keys() >= set(choices) else {}
 
     def _paths(self, typed: Keys, choices: Head, guessing: bool) -> Iterator[Keys]:
         if not choices:

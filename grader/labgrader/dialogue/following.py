@@ -156,6 +156,8 @@ class Course:
         best = _fitting(allowed, read, progress)
         least, wrong = (math.inf, math.inf), list[str]()
         order = {name: 0.001 * (len(read) - at) for at, name in enumerate(read)}
+        for name in () if best else read:  # the freer a value is, the more it decides
+            order[name] += 0.002 * len({edge.then.values.get(name) for edge in allowed[:30]})
         for edge in () if best else allowed:
             values = edge.then.values
             own = [name for name in read if name in values and not read[name].fits(values[name])]

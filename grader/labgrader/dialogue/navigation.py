@@ -17,7 +17,7 @@ from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import NONSENSE, Place
-from labgrader.dialogue.proofs import keeps_places, shows, without_old
+from labgrader.dialogue.proofs import keeps_places, shows
 from labgrader.dialogue.reach import Route
 from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
 from labgrader.dialogue.steps import Edge, Head, Move, parts_of
@@ -140,15 +140,19 @@ class Navigator:
             if self._test(head, entry, script, worded=True) >= Fit.OWN:
                 self._take(head, entry)
                 return True
-        # If the menu names every choice and takes that key, the program is at fault.
-        if not (self._by_words(script) and entries.is_named_whole(self._choices(script))):
-            for entry in self._affordable(entries.unworded(script.move)):
-                if (fit := self._test(head, entry, script)) is Fit.WHOLE:
-                    self._take(head, entry)
-                    return True
-                partly += [entry] * (fit is Fit.OWN)
-            if self._find_listed(head, script):
+        # If the menu names every choice, a key that it gives to another one proves nothing.
+        named = entries.named_keys(self._choices(script)) if self._by_words(script) else {}
+        theirs = {key.casefold() for choice, key in named.items() if choice != head[0]}
+        free = (e for e in entries.unworded(script.move) if not named or e.keys)
+        for entry in self._affordable(
+            e for e in free if "".join(e.keys[:1]).casefold() not in theirs
+        ):
+            if (fit := self._test(head, entry, script)) is Fit.WHOLE:
+                self._take(head, entry)
                 return True
+            partly += [entry] * (fit is Fit.OWN)
+        if not named and self._find_listed(head, script):
+            return True
         if len(partly) == 1 and partly[0].keys and not self._by_words(script):
             self._take(head, partly[0])
         return head in self._dialect.entries
@@ -254,9 +258,12 @@ class Navigator:
             dialect = self._dialect.varied(entries=entries, exits=self._dialect.exits | way_out)
             player = self._referee.reach(dialect, script.before)
             made = self._play(player, (*script.steps, *script.further))
-            fits = [
-                shows(self._book, self._layout, without_old(old, each), edge) for each, edge in made
-            ]
+            fits = [shows(self._book, self._layout, each, edge, old) for each, edge in made]
+            asked = dialect.asides.keys() - self._dialect.asides.keys()
+            if made[-1][0].asks_part and all(fits) and asked:  # "One more?" kept it there
+                self._dialect.asides.update({p: prompts.yes_or_no(p, prompts.NO) for p in asked})
+                self._places = {}
+                return self._test(prefix, entry, script, worded)
             if made[-1][0].asks_part and all(fits):
                 continue  # it stays in the submenu, or asks for one more of the same
             if fits[: len(script.steps)] != [True] * len(script.steps):
@@ -264,7 +271,7 @@ class Navigator:
             typed, place = made[0][0].typed, self._place(script.before)
             if any(map(str.isalpha, here := place.after().prompt)) and here in made[0][0].asked:
                 break  # it was back at its menu before the move was whole
-            bare = len(typed) == 1 and not made[0][1].then.over
+            bare = len(typed) <= max(len(entry.keys), 1) and not made[0][1].then.over
             if bare and place.is_refused(*typed):
                 break  # the right number stands in its complaint
             self._dialect.exits.update(way_out)

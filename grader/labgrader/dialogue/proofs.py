@@ -12,13 +12,6 @@ from labgrader.dialogue.screen import Slot
 from labgrader.dialogue.steps import Edge
 
 
-def without_old(old: str, exchange: Exchange) -> Exchange:
-    """The exchange without the lines that have not changed, whose numbers prove nothing."""
-    lines = {line.strip() for line in old.split("\n")}
-    new = (line for line in exchange.text.split("\n") if line.strip() not in lines)
-    return replace(exchange, text="\n".join(new))
-
-
 def keeps_places(layout: Layout, made: Sequence[tuple[Exchange, Edge]]) -> bool:
     """Whether each value stands at one place in all the replies of a kind, if it is above 1."""
     places: dict[tuple[str, str], set[Slot]] = {}
@@ -31,16 +24,21 @@ def keeps_places(layout: Layout, made: Sequence[tuple[Exchange, Edge]]) -> bool:
     return all(places.values())
 
 
-def shows(book: Rulebook, layout: Layout, exchange: Exchange, edge: Edge) -> bool:
-    """Whether a reply ends the dialogue just if it should, and has each value somewhere."""
+def shows(book: Rulebook, layout: Layout, exchange: Exchange, edge: Edge, old: str) -> bool:
+    """Whether a reply ends the dialogue just if it should, and has each value somewhere.
+
+    A number or a text in a line of `old` proves nothing.
+    """
+    lines = {line.strip() for line in old.split("\n")}
+    news = "\n".join(line for line in exchange.text.split("\n") if line.strip() not in lines)
     if exchange.broke or edge.then.over == (exchange.status.waiting and not exchange.leaves):
         return False
 
     def has(name: str, value: object) -> bool:
         if name in layout.shapes:
-            slots = layout.all_slots(name, exchange.text)
+            slots = layout.all_slots(name, exchange.text if layout.shapes[name] else news)
             return any(same(slots[slot].value, value) for slot in slots if slot.form != "marks")
-        reading = layout.read(name, exchange.text, [edge], " ".join(exchange.typed))
+        reading = layout.read(name, news, [edge], " ".join(exchange.typed))
         return bool(reading and reading.fits(value))
 
     values = ((name, value) for name, value in edge.then.values.items() if name in book.samples)

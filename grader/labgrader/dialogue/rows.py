@@ -80,10 +80,16 @@ def _labelled(text: str) -> Iterator[tuple[tuple[Any, ...], str]]:
         rows = [line[:_LONGEST_LINE] for line in lines]
         if rows[1:]:
             yield ("ends", first), " ".join(n for row in rows for n in re.findall(r"\d+", row)[-1:])
-            counts = (
-                Counter(_SIGN.findall(re.split(r"[:|)\]]", row, maxsplit=1)[-1])) for row in rows
-            )
-            yield ("marks", first), " ".join(str(max(each.values(), default=0)) for each in counts)
+            signs = [_SIGN.findall(re.split(r"[:|)\]]", row, maxsplit=1)[-1]) for row in rows]
+            for mark, _ in Counter(itertools.chain(*signs)).most_common(1):
+                yield ("marks", first), " ".join(str(each.count(mark)) for each in signs)
+    alike: dict[str, list[str]] = {}
+    for sentence in sentences(text):
+        alike.setdefault(sentence.wording, []).append(sentence.text)
+    for wording, texts in alike.items():  # as in "Room 12 is free. Room 14 is free."
+        for at in (0, -1) if "#" in wording else ():
+            numbers = (re.findall(r"\d+", each) for each in texts)
+            yield ("alike", wording, at), " ".join(each[at] for each in numbers if each)
 
 
 def _first_word(line: str) -> str:

@@ -106,7 +106,7 @@ class Survey:
         if first is last:
             return dict.fromkeys(last.faults, last)
         ignored, drawn = last.courses[0].ignored, last.courses[0].book.drawn
-        found = [fault for fault in first.faults if fault.part in ignored]
+        found = [fault for fault in first.faults if {fault.part, fault.aspect} & {*ignored}]
         # Either it shows its state wrongly or it has the wrong state: both must be at fault.
         confirmed = {fault.part for fault in first.faults}
         others = [fault for fault in last.faults if fault.part in confirmed]
@@ -144,13 +144,14 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
         account = Account(held, games, labelled[1], traces)  # its words agree with its labels
     for _ in range(_TRACINGS):
         replay = functools.partial(referee.replay, attempt.dialect, account.layout)
-        if (more := traces.extend(account.faults, replay, account.faults_in)) is None:
+        if (more := traces.extend(account.faults, replay, account.read)) is None:
             break
         games += more
         again = [follow(book, account.layout, game) for game in games]
         account = Account(held, games, again, traces)
     accounts = [account]
-    if doubted := account.wrong_values & book.carried:
+    wrong = {fault.aspect for fault in account.faults if fault.firm and not book.is_one_value}
+    if doubted := (account.wrong_values | wrong) & book.carried:
         courses = [follow(book, account.layout, game, doubted) for game in games]
         accounts.append(Account(held, games, courses, traces))
     # A wrong value shows that a move was taken only if there is no other way to type it.

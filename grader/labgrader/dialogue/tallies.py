@@ -37,6 +37,7 @@ class Tally:
     strays: int = 0  # it differs, and no outcome of the move has it
     certain: int = 0  # it agrees, and the value could have been nothing else
     echoes: int = 0
+    negated: int = 0  # it is right but for its sign
     possible: int = 0  # it shows something that the value can be at some time
     values: set[Any] = field(default_factory=set)
     agreed: set[Any] = field(default_factory=set)  # of those, the ones that were certain
@@ -81,6 +82,7 @@ def tallies_of(layout: Layout, name: str, steps: Sequence[Transition]) -> dict[S
             tally.values.add(shown.value)
             if len(due) == 1 and isinstance(value := next(iter(due)), float):
                 tally.offsets.setdefault(shown.value - value, set()).add(value)
+            tally.negated += isinstance(shown.value, float) and -shown.value in due
             tally.possible += shown.value in possible
             tally.echoes += shown.value in typed
             if shown.value in due or (len(due) == 1 and same(shown.value, next(iter(due)))):
@@ -127,10 +129,12 @@ def is_plausible(slot: Slot, tally: Tally) -> bool:
 
 
 def tracks(tally: Tally) -> bool:
-    """Whether a slot is always off by one, is stuck at a large value that was right at first, or
+    """Whether a slot is always off by one or by its sign, is stuck at a large value that was right at first, or
     has been right for several values, which cannot be chance."""
     large = [value for value in tally.agreed if isinstance(value, float) and abs(value) > _SMALL]
     if large and len(tally.agreed) > 1 and tally.echoes < tally.agrees:
+        return True
+    if tally.negated == tally.seen and len(tally.values) > 1:
         return True
     if len(tally.values) == 1:
         return bool(tally.certain) and len(tally.offsets) > 2 and abs(min(tally.values)) > _SMALL

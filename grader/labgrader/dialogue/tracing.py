@@ -10,6 +10,7 @@ import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from labgrader.dialogue.faults import Fault, Moment, Sign
+from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.steps import Move, State
@@ -61,7 +62,7 @@ class Traces:
         self,
         faults: Iterable[Fault],
         replay: Callable[[Sequence[Move], int], Game],
-        faults_in: Callable[[Game], list[Fault]],
+        read: Callable[[Game], tuple[Course, list[Fault]]],
     ) -> list[Game] | None:
         """Trace the shortest faults. Returns the games in which one stayed, or None if no fault
         was left to trace."""
@@ -69,7 +70,7 @@ class Traces:
         for fault in sorted(faults, key=lambda each: (not each.firm, each.proved_at)):
             if fault.sign in self.own or self.source_of(fault.sign, fault.seen):
                 continue
-            trial = _Shortcuts(fault, replay, faults_in)
+            trial = _Shortcuts(fault, replay, read)
             if len(trial.paths[-1]) == len(trial.paths) - 1:
                 self.own.add(fault.sign)  # no move can be spared
                 continue
@@ -96,9 +97,9 @@ class _Shortcuts:
         self,
         fault: Fault,
         replay: Callable[[Sequence[Move], int], Game],
-        faults_in: Callable[[Game], list[Fault]],
+        read: Callable[[Game], tuple[Course, list[Fault]]],
     ) -> None:
-        self._fault, self._replay, self._faults_in = fault, replay, faults_in
+        self._fault, self._replay, self._read = fault, replay, read
         game, course, seen = fault.seen
         self._moves = game.moves[: fault.proved_at]
         self.paths = _shortest_paths(course.book, course.steps[: max(seen, 1)])
@@ -110,7 +111,12 @@ class _Shortcuts:
         moves = [*self.paths[at], *self._moves[at:]]
         self.games.append(game := self._replay(moves, self._fault.seen.game.evidence.draw))
         due = self._fault.seen.at - at + len(self.paths[at])
-        return len(game.moves) >= due and all(f.seen.at < due for f in self._faults_in(game))
+        course, faults = self._read(game)
+        # With other draws the faulty outcome may not have come at all.
+        came = any(
+            e.then.kind == self._fault.seen.kind for s in course.steps[due:][:1] for e in s.edges
+        )
+        return came and all(fault.seen.at < due for fault in faults)
 
     def with_other_refusal(self, kind: str) -> list[Game]:
         """The game with another kind of bad move for this one, to see if that does the same."""

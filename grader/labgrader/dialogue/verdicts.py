@@ -128,7 +128,7 @@ def _shortest(referee: Referee, found: Survey, fault: Fault) -> Fault:
     def still_fails(moves: list[object]) -> bool:
         nonlocal best
         game = referee.replay(found.dialect, account.layout, moves, draw)
-        alike = (f for f in account.faults_in(game) if f.firm and f.part == fault.part)
+        alike = (f for f in account.read(game)[1] if f.firm and f.part == fault.part)
         again = next((f for f in alike if f.cause == fault.cause), None)
         if again and again.proved_at < best.proved_at:
             best = again
