@@ -24,23 +24,16 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
         if not fault.firm and fault.aspect in wrong_values:
             return True  # no review is needed where a wrong value was not found
         others = upsetting - {fault.part}
-        rare_ending = fault.part in book.endings and 3 * counts[fault.part] <= met[fault.part]
-        choice = book.choice_of(fault.seen.step.exchange.move)
-        same_choice = choice and any(choice in book.choices_of.get(kind, ()) for kind in others)
-        same_choice = same_choice or fault.seen.step.exchange.move in wrong_moves
-        if same_choice and fault.part in book.endings and fault.aspect not in book.samples:
-            return True
-        return (rare_ending and _may_be(fault, others)) or _is_worded_after(fault, others)
+        if fault.part not in book.endings or fault.aspect in book.samples:
+            return _is_worded_after(fault, others)
+        move = fault.seen.step.exchange.move
+        choice = book.choice_of(move)
+        alike = any(choice in book.choices_of.get(kind, ()) for kind in others)
+        rare = 3 * counts[fault.part] <= met[fault.part]
+        hidden = move in wrong_moves or (alike and (choice is not None or rare))
+        return hidden or _is_worded_after(fault, others)
 
     return [fault for fault in faults if not follows(fault)]
-
-
-def _may_be(fault: Fault, kinds: Collection[str]) -> bool:
-    """Whether one of the kinds could have come of the faulty move, with what the program drew."""
-    step = fault.seen.step
-    drawn = fault.seen.course.book.drawn.intersection(step.readings)
-    edges = (edge for edge in step.allowed if edge.then.kind in kinds)
-    return any(all(step.fits(name, edge) for name in drawn) for edge in edges)
 
 
 def _is_worded_after(fault: Fault, kinds: Collection[str]) -> bool:

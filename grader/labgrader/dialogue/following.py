@@ -156,8 +156,9 @@ class Course:
         best = _fitting(allowed, read, progress)
         least, wrong = (math.inf, math.inf), list[str]()
         order = {name: 0.001 * (len(read) - at) for at, name in enumerate(read)}
-        for name in () if best else read:  # the freer a value is, the more it decides
-            order[name] += 0.002 * len({edge.then.values.get(name) for edge in allowed[:30]})
+        # A value that alone tells the outcomes apart is what the program drew.
+        ranges = {name: {e.then.values.get(name) for e in allowed} for name in read if not best}
+        deciding = {name for name, each in ranges.items() if len(each) == len(allowed) > 3}
         for edge in () if best else allowed:
             values = edge.then.values
             own = [name for name in read if name in values and not read[name].fits(values[name])]
@@ -165,7 +166,9 @@ class Course:
                 own = [name for name in own if not isinstance(values[name], Board)]
             # What a program draws is believed before what it works out from that, and then
             # the values that the rules name first.
-            drawn_wrong = sum(name not in carried for name in own)
+            drawn_wrong = sum(
+                1 if name not in carried else 0.5 * (name in deciding) for name in own
+            )
             cost = (drawn_wrong, len(own) + math.fsum(order[name] for name in own))
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
                 own.append(GOES_ON if edge.then.over else ENDS)

@@ -188,7 +188,7 @@ class Player:
         states = dict.fromkeys(e.then.state for e in ahead if book.rules.menu and not e.then.over)
         again, yes_or_no = prompts.offers_another_game(text), prompts.offers_yes_and_no(text)
         for choices in {tuple(book.choices(state)) for state in states} - {()}:
-            line = prompts.last_line(text)
+            line = prompts.unmarked(prompts.last_line(text))
             named = sum(bool(prompts.mentions(line, book.words_for(c))) for c in choices)
             named *= named > 1 or not prompts.is_pause(text)
             answers = (*prompts.YES[:4], *prompts.NO[:3])

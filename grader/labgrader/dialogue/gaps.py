@@ -40,6 +40,8 @@ def _stands_somewhere(name: str, moment: Moment) -> bool:
     layout, due = moment.course.layout, moment.step.due(name)
     if name not in layout.shapes or (len(due) > 1 and name not in layout.slots):
         return False
+    if _named(name, moment) in due:
+        return True
     opening = wordings(moment.game.exchanges[0].text)
     news = (each.text for each in sentences(moment.text) if each.wording not in opening)
     if due == {1} and name in layout.slots and any(map(_ARTICLE.search, news)):

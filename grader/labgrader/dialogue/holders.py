@@ -20,7 +20,7 @@ class Holders:
         base = [each for each in rules.__mro__ if issubclass(each, Rules)][-2]
         variants = list(_uses(task, [each.__name__ for each in _family(base)]))
         own = list(_uses(task, [rules.__name__]))
-        names = {held.draws: name for name, held in own if held.draws}
+        names = {value: name for name, held in own for value in held.draws}
         names |= {part: name for name, held in reversed(own + variants) for part in held.parts}
         return cls(names, next((held for _, held in own if held.parts), None))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.following import Course
-from labgrader.dialogue.games import Game, Player
+from labgrader.dialogue.games import Exchange, Game, Player
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.planning import Planner
@@ -92,7 +92,7 @@ class Referee:
         for made in range(longest + (min(len(course.states), 300) if self.book.hints else 0)):
             if not course.states or player.spoilt:
                 break
-            state = planner.random.choice(self._at_prompt(likely, player.exchanges[-1].text))
+            state = planner.random.choice(self._at_prompt(likely, player.exchanges))
             try:
                 player.look_at_menu(state, draw)
                 settled = course.steps[-1].confirms
@@ -112,20 +112,20 @@ class Referee:
             likely = _hinted(course, likely, cues) if cues else course.states
         return player.game()
 
-    def _at_prompt(self, states: list[State], text: str) -> list[State]:
+    def _at_prompt(self, states: list[State], exchanges: Sequence[Exchange]) -> list[State]:
         """Those of the states whose choices the program seems to be offering."""
         book = self.book
         if not book.rules.menu or len(states) == 1:
             return states
-        offers = prompts.ending(text, 1)
-        words = {choice: book.words_for(choice) for choice in book.rules.menu}
-        named = {choice for choice in words if prompts.mentions(offers, words[choice])}
-        fitting = [
-            state
-            for state in states
-            if (named.intersection(book.choices(state)) if named else not book.choices(state))
-        ]
-        return fitting or states
+        offers = prompts.unmarked(prompts.ending(exchanges[-1].text, 1))
+        named = {c for c in book.rules.menu if prompts.mentions(offers, book.words_for(c))}
+        if named:
+            return [state for state in states if named.intersection(book.choices(state))] or states
+        first, as_first = (
+            book.choices(book.starts[0].state),
+            exchanges[-1].prompt == exchanges[0].prompt,
+        )
+        return [state for state in states if (book.choices(state) == first) == as_first] or states
 
 
 def _hinted(course: Course, likely: list[State], cues: Mapping[str, str]) -> list[State]:

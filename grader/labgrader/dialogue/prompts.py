@@ -84,6 +84,11 @@ def mentions(text: str, words: str) -> list[re.Match[str]]:
     return list(re.finditer(rf"(?<![^\W\d_])(?:{pattern})", text, re.I)) if options else []
 
 
+def unmarked(text: str) -> str:
+    """The text without the brackets that mark a key within a word, as in `(r)oll`."""
+    return re.sub(r"[(\[<](\w)[)\]>](?=\w)", r"\1", text)
+
+
 def offered(text: str) -> list[str]:
     """The answers that a question itself seems to offer, each after its initial."""
     question = ending(text, 5)

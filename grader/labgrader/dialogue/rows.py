@@ -15,7 +15,7 @@ _LONGEST_LINE = 400
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]|\(([^()]*)\)|\{([^{}]*)\}")
 _LABEL = re.compile(r"([^\W\d_]+|\d+(?=\s*[:=]))")
 _LABELLED = re.compile(r"(?<!\w)(?:([^\W\d_]{2,}) ?#?)?(?:\d|[A-Z])\]? ?[:=] *(\d+)")
-_SIGN = re.compile(r"[^\w\s]|[oOIxX](?![a-z]{2})")
+_SIGN = re.compile(r"[^\w\s()\[\]]|[oOIxX](?![a-z]{2})")
 _COUNTED = re.compile(r"^\W*\d+ ?[.):\]] +(?=\S)")
 
 

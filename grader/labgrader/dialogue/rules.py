@@ -66,10 +66,10 @@ class Board:
 class Held(Spec):
     parts: Lines = ()
     """The kinds of outcome and the values that this check holds. A bare list is short for it."""
-    varies: str | None = None
-    """A value that the program draws at random, or `start` for the state that it starts in."""
-    draws: str | None = None
-    """As `varies`, but the value must be drawn anew each time, and from its whole range."""
+    varies: Lines = ()
+    """Values that the program draws at random, or `start` for the state that it starts in."""
+    draws: Lines = ()
+    """As `varies`, but each value must be drawn anew each time, and from its whole range."""
 
 
 class Rules:

@@ -155,6 +155,7 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
         courses = [follow(book, account.layout, game, doubted) for game in games]
         accounts.append(Account(held, games, courses, traces))
     # A wrong value shows that a move was taken only if there is no other way to type it.
+    courses = [course for each in accounts for course in each.courses]
     steps = (s for c in courses for s in c.steps[1:] if not (s.wrong and book.has_spellings))
     reads = any(reading.surprise for step in steps for reading in step.readings.values())
     viewed = (

@@ -14,7 +14,7 @@ from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.steps import Move, State
-from labgrader.dialogue.transitions import Transition
+from labgrader.dialogue.transitions import GOES_ON, Transition
 
 _MOST_TRACED = 6  # faults in one round
 _MOST_STATES = 300
@@ -113,9 +113,10 @@ class _Shortcuts:
         due = self._fault.seen.at - at + len(self.paths[at])
         course, faults = self._read(game)
         # With other draws the faulty outcome may not have come at all.
-        came = any(
-            e.then.kind == self._fault.seen.kind for s in course.steps[due:][:1] for e in s.edges
-        )
+        steps = [step for step in course.steps[due : due + 1] if not step.spoilt]
+        came = any(step.kind == self._fault.seen.kind for step in steps)
+        if came and self._fault.aspect == GOES_ON:  # else it might pass for a new game
+            came = steps[0].exchange.leaves or not steps[0].exchange.status.waiting
         return came and all(fault.seen.at < due for fault in faults)
 
     def with_other_refusal(self, kind: str) -> list[Game]:

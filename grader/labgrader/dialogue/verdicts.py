@@ -34,8 +34,8 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         rulebook_of(cast(Hashable, rules)),
         Holders.of(trial.program.context.task, rules),
     )
-    drawn = held.draws or held.varies
-    _require_known(book, [*held.parts, *filter(None, [drawn]), *rules.must_say])
+    drawn = (*held.draws, *held.varies)
+    _require_known(book, [*held.parts, *drawn, *rules.must_say])
     referee = Referee(trial, book)
     key = (book, tuple(trial.files.items()), trial.scenario.args, lines_so_far(trial))
     found = trial.shared(key, lambda: survey(referee, holders.names))
@@ -56,12 +56,13 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
         if book.hints:
             _require_a_secret(book, found, parts)
         _require_seen(trial, book, found, parts, holders)
-    elif faults := [f for f in found.faults if f.part == held.draws and f.firm]:
+    if faults := [f for f in found.faults if f.part in held.draws and f.firm]:
         raise _finding(referee, found, faults)
-    if drawn == START:
-        require_random_start(referee, found)
-    elif drawn:
-        require_chance(referee, found, drawn, whole=bool(held.draws))
+    for name in drawn:
+        if name == START:
+            require_random_start(referee, found)
+        else:
+            require_chance(referee, found, name, whole=name in held.draws)
 
 
 def _require_known(book: Rulebook, parts: Sequence[str]) -> None:
