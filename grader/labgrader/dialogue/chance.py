@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ _A_NEW_SECOND = 1.02  # a generator that is seeded by the clock draws alike unti
 _REPLAYS = 24
 _ROUNDS = 3
 _RANGE_GAMES = 160
+_FEW_STARTS = 20
 _RARITY = 3
 _BAD_LUCK = 1e-5
 _REPEATS = 16  # of a free choice within games, which chance makes all alike once in 65,000 at most
@@ -124,6 +126,24 @@ def require_random_start(referee: Referee, survey: Survey) -> None:
         cause="the same in every run" if first == last else "draws from a part of the range",
         evidence=evidence,
     )
+
+
+def require_every_start(referee: Referee, survey: Survey) -> None:
+    """Raises Fail if one of a few hidden starts never comes."""
+    book, layout, cues = referee.book, survey.last.layout, survey.last.meaning.cues()
+    unseen = {then.state: at for at, then in enumerate(book.starts)}
+    enough = math.ceil(len(unseen) * math.log(len(unseen) / _BAD_LUCK))
+    for number in range(enough if len(unseen) <= _FEW_STARTS else 0):
+        game = referee.play(survey.dialect, layout, Planner(book), 3000 + number, cues=cues)
+        for edge in follow(book, layout, game, survey.last.courses[0].ignored).steps[0].edges:
+            unseen.pop(edge.then.state, None)
+        if not unseen:
+            return
+        if number == enough - 1:
+            never = " or ".join(_secret(book, at) for at in list(unseen.values())[:3])
+            summary = f"In {enough} games, it never started with {never}. Is its range right?"
+            finding = Review if survey.faults else Fail
+            raise finding(summary, cause="draws from a part of the range", evidence=game.evidence)
 
 
 def _secret(book: Rulebook, at: int) -> str:

@@ -120,6 +120,8 @@ class Diagnosis:
             yield Suspect(self._ending_at_fault(symptom.cause), Reach.DIRECT)
         elif aspect in STOPPING or kind in book.refusals:
             yield Suspect(kind, Reach.DIRECT)
+            viewed = symptom.moment.kind in book.views and aspect in self._held
+            yield from [Suspect(aspect, Reach.VALUE)] * (viewed and symptom.missing)
         else:
             if aspect in self._held or kind not in self._held:
                 yield Suspect(aspect, Reach.VALUE)

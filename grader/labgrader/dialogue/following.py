@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from labgrader.dialogue.endings import announced, is_belied
 from labgrader.dialogue.games import Exchange, Game
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout, Reading
@@ -154,6 +154,12 @@ class Course:
     ) -> Transition:
         progress, carried = self._progress(exchange, allowed), self.book.carried
         best = _fitting(allowed, read, progress)
+        if (
+            progress is Progress.ON
+            and self.layout.slots
+            and (told := announced(self.book, exchange, best, allowed, read))
+        ):
+            return Transition(exchange, told, allowed, read, (GOES_ON,))
         least, wrong = (math.inf, math.inf), list[str]()
         order = {name: 0.001 * (len(read) - at) for at, name in enumerate(read)}
         # A value that alone tells the outcomes apart is what the program drew.
@@ -172,7 +178,7 @@ class Course:
             cost = (drawn_wrong, len(own) + math.fsum(order[name] for name in own))
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
                 own.append(GOES_ON if edge.then.over else ENDS)
-                cost = (cost[0], cost[1] + 0.9 + 0.5 * self._is_belied(edge, allowed, read))
+                cost = (cost[0], cost[1] + 0.9 + 0.5 * is_belied(self.book, edge, allowed, read))
             if cost < least:
                 least, best, wrong = cost, [edge], own
             elif cost == least:
@@ -194,17 +200,6 @@ class Course:
         confirms = bool(carried.intersection(shown) if carried else shown)
         confirms |= bool(shown) and best[0].then.kind in self.book.views
         return Transition(exchange, best, allowed, read, tuple(wrong), confirms)
-
-    def _is_belied(self, ending: Edge, allowed: list[Edge], read: dict[str, Reading]) -> bool:
-        """Whether a value that decides about an ending is shown as in a game that goes on."""
-        for name in self.book.carried.intersection(read) if ending.then.over else ():
-            going = {e.then.values.get(name) for e in allowed if not e.then.over} - {None}
-            if name not in ending.then.values and any(map(read[name].fits, going)):
-                with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
-                    final = self.book.value_in(ending.then.state, name)  # it may be a dummy
-                    if final and not read[name].fits(final):
-                        return True
-        return False
 
     def _next_states(self, step: Transition) -> list[State]:
         progress = self._progress(step.exchange, step.allowed)

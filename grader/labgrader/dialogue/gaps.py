@@ -64,6 +64,7 @@ class Gaps:
         for name, moment in gaps:
             due = moment.step.due(name)
             open_to_it = name not in read or moment.step.edges[0].then.over
+            open_to_it |= moment.kind in moment.course.book.views
             if len(due) == 1 and open_to_it and _named(name, moment) is not None:
                 self._misshown.setdefault(name, set()).update(due)
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from labgrader.dialogue.following import Course, follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.layout import same
+from labgrader.dialogue.layout import Layout, same
+from labgrader.dialogue.rulebook import Rulebook
 
 
 def with_hindsight(games: Sequence[Game], courses: Sequence[Course]) -> Sequence[Course]:
@@ -29,6 +30,17 @@ def with_hindsight(games: Sequence[Game], courses: Sequence[Course]) -> Sequence
         if others < every and (others, every) < least:
             best, least = again, (others, every)
     return best
+
+
+def without_believing(
+    games: Sequence[Game], layout: Layout, book: Rulebook, wrong: Collection[str]
+) -> list[Course]:
+    """The courses with these values unread; or with one of them, if the rest are right then."""
+    for name in sorted(wrong) if len(wrong) > 1 else ():
+        courses = [follow(book, layout, game, [name]) for game in games]
+        if not _wrong_steps(courses, ""):
+            return courses
+    return [follow(book, layout, game, wrong) for game in games]
 
 
 def _wrong_steps(courses: Sequence[Course], but_for: str) -> int:

@@ -136,10 +136,10 @@ class Meaning:
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         for moment in certain_moments(game, course):
             if moment.kind in self._groups:
-                fault = self._misnamed(moment)
-                if not fault and not self._is_told_by_prompt(moment):
-                    fault = self._alike(moment) or self._silent(moment)
-                yield from [fault] if fault else ()
+                found = [self._misnamed(moment)]
+                if not self._is_told_by_prompt(moment):
+                    found.append(self._alike(moment) or self._silent(moment))
+                yield from sorted(filter(None, found), key=lambda fault: not fault.firm)[:1]
 
     def _is_told_by_prompt(self, moment: Moment) -> bool:
         """Whether what it asks next tells a kind from its rivals, as a menu does after a PIN."""

@@ -14,7 +14,7 @@ from labgrader.dialogue.dialect import Dialect
 from labgrader.dialogue.faults import Fault, Moment
 from labgrader.dialogue.following import follow
 from labgrader.dialogue.games import Game
-from labgrader.dialogue.hindsight import is_shown_early, with_hindsight
+from labgrader.dialogue.hindsight import is_shown_early, with_hindsight, without_believing
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.learning import learn, past_stray_prompt
 from labgrader.dialogue.locating import by_labels, has_flaws, locate, merit
@@ -152,7 +152,7 @@ def survey(referee: Referee, held: Mapping[str, str]) -> Survey:
     accounts = [account]
     wrong = {fault.aspect for fault in account.faults if fault.firm and not book.is_one_value}
     if doubted := (account.wrong_values | wrong) & book.carried:
-        courses = [follow(book, account.layout, game, doubted) for game in games]
+        courses = without_believing(games, account.layout, book, doubted)
         accounts.append(Account(held, games, courses, traces))
     # A wrong value shows that a move was taken only if there is no other way to type it.
     courses = [course for each in accounts for course in each.courses]

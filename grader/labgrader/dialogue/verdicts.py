@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import cast
 
-from labgrader.dialogue.chance import require_chance, require_random_start
+from labgrader.dialogue.chance import require_chance, require_every_start, require_random_start
 from labgrader.dialogue.faults import Fault, Moment, is_sound, stretches
 from labgrader.dialogue.guard import RulesError, file_of
 from labgrader.dialogue.holders import Holders
@@ -61,6 +61,8 @@ def judge_by_rules(trial: Trial, rules: type[Rules], held: Held) -> None:
     for name in drawn:
         if name == START:
             require_random_start(referee, found)
+            if name in held.draws:
+                require_every_start(referee, found)
         else:
             require_chance(referee, found, name, whole=name in held.draws)
 

@@ -1,0 +1,54 @@
+"""Where a program goes on: whether its reply is that of an ending all the same."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping, Sequence
+
+from labgrader.dialogue.games import Exchange
+from labgrader.dialogue.layout import Reading
+from labgrader.dialogue.phrasebook import cues_in
+from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.screen import sentences
+from labgrader.dialogue.steps import Edge
+
+
+def is_belied(
+    book: Rulebook, ending: Edge, allowed: Sequence[Edge], read: Mapping[str, Reading]
+) -> bool:
+    """Whether values that decide about an ending are shown as in a game that goes on."""
+    names = read.keys() - ending.then.values.keys() if ending.then.over else set()
+    going = [edge.then.values for edge in allowed if not edge.then.over]
+    clues = names - book.carried
+    if clues and any(all(n in each and read[n].fits(each[n]) for n in clues) for each in going):
+        return True
+    for name in names & book.carried:
+        if any(name in each and read[name].fits(each[name]) for each in going):
+            with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
+                final = book.value_in(ending.then.state, name)  # the last state may be a dummy
+                if final and not read[name].fits(final):
+                    return True
+    return False
+
+
+def announced(
+    book: Rulebook,
+    exchange: Exchange,
+    going: Sequence[Edge],
+    allowed: Sequence[Edge],
+    read: Mapping[str, Reading],
+) -> list[Edge]:
+    """The endings that a reply names, if it also lacks a clue that going on would show."""
+    words = book.rules.words
+    if (
+        len(book.starts) == 1
+        or not going
+        or going[0].then.values.keys() - book.carried <= read.keys()
+    ):
+        return []
+    lists = tuple(sorted({words[kind] for kind in book.endings if kind in words}))
+    cues = {cue for each in sentences(exchange.text) for cue in cues_in(each.text, lists)}
+    named = {cue.words for cue in cues if cue.strong} - {
+        words.get(e.then.kind) for e in allowed if not e.then.over
+    }
+    return [edge for edge in allowed if edge.then.over and words.get(edge.then.kind) in named]
