@@ -172,6 +172,7 @@ LOCKERS_HABITS = {
 LOCKERS_FAULTS = {
     "clears-the-last": ("clear", {"clears": ""}),
     "overwrites": ("twice", {"refusal": "numbers[names.index(name)] = number"}),
+    "takes-any-second-code": ("code", {"lets_in": "or not left"}),
     "says-nothing": ("twice", {"has_one": ""}),
 }
 

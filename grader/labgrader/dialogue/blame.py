@@ -14,7 +14,7 @@ from labgrader.dialogue.gaps import Gaps
 from labgrader.dialogue.screen import sentences, wordings
 from labgrader.dialogue.symptoms import Symptom, symptoms_in
 from labgrader.dialogue.tracing import Traces
-from labgrader.dialogue.transitions import ASKS_AGAIN, BREAKS, ENDS, GOES_ON
+from labgrader.dialogue.transitions import ASKS_AGAIN, ASKS_OTHER, BREAKS, ENDS, GOES_ON
 from labgrader.dialogue.vetting import involved_in
 
 
@@ -111,6 +111,10 @@ def _describe(moment: Moment, aspect: str) -> tuple[str, str]:
     if aspect == ASKS_AGAIN:
         what = f"it asked again, though by the rules that move is `{moment.kind}`."
         return what, f"refuses a move that should be `{moment.kind}`"
+    if aspect == ASKS_OTHER:
+        last = "".join(each.text for each in sentences(moment.text)[-1:])
+        what = f"it asked {last!r}, which by the rules does not follow `{moment.kind}`."
+        return what, f"asks the wrong question after `{moment.kind}`"
     if aspect == GOES_ON:
         what = f"the rules say `{moment.kind}`, which is the end, but the program went on."
         return what, f"goes on after `{moment.kind}`"

@@ -8,12 +8,14 @@ from collections.abc import Collection, Sequence
 
 from labgrader.dialogue.faults import Fault
 from labgrader.dialogue.following import Course
+from labgrader.dialogue.transitions import ASKS_OTHER
 
 
 def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> list[Fault]:
     book, firm = courses[0].book, [fault for fault in faults if fault.firm]
     wrong_values = {fault.aspect for fault in firm if fault.aspect in book.samples}
     upsetting = {fault.part for fault in firm if fault.aspect in wrong_values} & {*book.kinds}
+    upsetting |= {fault.part for fault in firm if fault.aspect == ASKS_OTHER}
     upsetting |= {f.seen.kind for f in firm if f.part in book.carried and book.heads}
     shown = (f for f in firm if f.aspect in wrong_values and f.seen.kind not in book.refusals)
     wrong_moves = {fault.seen.step.exchange.move for fault in shown if book.is_determined}

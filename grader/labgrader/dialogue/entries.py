@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry, spellings_of
-from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_in
+from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_for_both, keys_in
 from labgrader.dialogue.probing import Place
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.steps import Head, Move, parts_of
@@ -27,7 +27,12 @@ class Entries:
     def worded(self, move: Move) -> Iterator[Entry]:
         """Those that the menus' own words speak for."""
         head = self._book.head_of(move)
-        for keys in self._paths((), head, guessing=False):
+        flat = []
+        if len(head) == 2:
+            words = self._book.words_for
+            things = "|".join(words(each[-1]) for each in self._book.heads if each[1:])
+            flat = keys_for_both(self._menu, words(head[0]), words(head[1]), things)
+        for keys in (*((key,) for key in flat), *self._paths((), head, guessing=False)):
             yield from self._with_rest(keys, move)
         yield from self._commands(move, self._named((), head[0]))
         for parent in self._parents():
@@ -82,6 +87,12 @@ class Entries:
             for head, entry in self._dialect.entries.items()
             for at in range(-min(len(head), len(entry.keys)), 0)
         }
+        inner = {
+            head[-1]: e.keys[-1]
+            for head, e in self._dialect.entries.items()
+            if e.keys[1:] and head[1:]
+        }
+        ways = [inner] * bool(typed and inner) + ways
         return sorted(ways, key=lambda way: -len(found.intersection(way.items())))
 
     def _named(self, typed: Keys, choice: str) -> list[str]:

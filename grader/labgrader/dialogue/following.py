@@ -14,7 +14,15 @@ from labgrader.dialogue.layout import Layout, Reading
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import Board, Then
 from labgrader.dialogue.steps import Edge, Move, State
-from labgrader.dialogue.transitions import ASKS_AGAIN, BREAKS, ENDS, GOES_ON, STOPPING, Transition
+from labgrader.dialogue.transitions import (
+    ASKS_AGAIN,
+    ASKS_OTHER,
+    BREAKS,
+    ENDS,
+    GOES_ON,
+    STOPPING,
+    Transition,
+)
 
 _FAULT_COST = 2.0
 _ENDING_GAIN = 2.0
@@ -96,11 +104,10 @@ class Course:
         book, then = self.book, step.edges[0].then
         whole = then.kind in book.revealing and step.readings.keys() >= then.values.keys()
         known = book.is_one_value and not self.ignored
-        return known or (whole and all(self._is_a_state(name, step) for name in step.wrong))
-
-    def _is_a_state(self, name: str, step: Transition) -> bool:
-        """Whether the rules can go on from a wrong value: they may cap one that is too large."""
-        return name in self.book.carried and step.readings[name].value <= self.book.greatest[name]
+        whole &= book.carried.issuperset(step.wrong)
+        # The rules may say nothing sensible about a value beyond all that they reach.
+        shown = book.carried.intersection(step.readings) if self.strayed else ()
+        return known or (whole and all(step.readings[n].value <= book.greatest[n] for n in shown))
 
     def _fallen_back(self, refusal: Transition) -> list[State]:
         """The states of an earlier question, if a refusal has begun the round again there."""
@@ -183,6 +190,8 @@ class Course:
                 least, best, wrong = cost, [edge], own
             elif cost == least:
                 best.append(edge)
+        if not wrong and (in_phase := self._in_phase(exchange, best)) is not None:
+            best, wrong = in_phase or best, [] if in_phase else [ASKS_OTHER]
         shown = [name for name in read if _has(best, name)]
         if exchange.asks_part and not any(e.then.kind in self.book.refusals for e in allowed):
             wrong = [ASKS_AGAIN]
@@ -200,6 +209,13 @@ class Course:
         confirms = bool(carried.intersection(shown) if carried else shown)
         confirms |= bool(shown) and best[0].then.kind in self.book.views
         return Transition(exchange, best, allowed, read, tuple(wrong), confirms)
+
+    def _in_phase(self, exchange: Exchange, edges: list[Edge]) -> list[Edge] | None:
+        """The outcomes whose choices are those of the prompt. None if the prompt does not tell."""
+        book, choices = self.book, self.layout.phases.get(exchange.prompt)
+        if choices is None or not exchange.status.waiting or edges[0].then.kind in book.refusals:
+            return None
+        return [e for e in edges if e.then.over or tuple(book.choices(e.then.state)) == choices]
 
     def _next_states(self, step: Transition) -> list[State]:
         progress = self._progress(step.exchange, step.allowed)

@@ -93,6 +93,7 @@ class Layout:
     labels: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words before a text
     unread: frozenset[str] = frozenset()  # values that are not believed while a game is followed
     move_prompts: frozenset[str] = frozenset()
+    phases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the choices, by prompt
     last_prompts: frozenset[str] = frozenset()  # those that come only after a game
 
     @classmethod

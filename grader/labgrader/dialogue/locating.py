@@ -25,7 +25,7 @@ from labgrader.dialogue.tallies import (
 )
 from labgrader.dialogue.texts import find_text
 from labgrader.dialogue.transitions import Transition
-from labgrader.dialogue.vetting import ending_prompts, weakest_slot
+from labgrader.dialogue.vetting import ending_prompts, phases_of, weakest_slot
 
 _LEAST_GAIN = 3.0
 _MOST_TRIED = 12  # slots for a value
@@ -61,6 +61,9 @@ def locate(
                 layout, slots={n: s for n, s in layout.slots.items() if n != weakest[0]}
             )
             courses = [follow(book, layout, game) for game in games]
+    if len(set((phases := phases_of(book, courses)).values())) > 1:
+        layout = replace(layout, phases=phases)
+        courses = [follow(book, layout, game) for game in games]
     if any(step.wrong for course in courses for step in course.steps):
         return by_labels(book, games, layout) or (layout, courses)  # behaviour does not tell
     return layout, courses

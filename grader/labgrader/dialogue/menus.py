@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
@@ -50,6 +51,20 @@ def keys_for(text: str, choices: Mapping[str, str]) -> list[dict[str, str]]:
         for change in (str, str.lower, str.upper)
     ]
     return [way for at, way in enumerate(cased) if way not in cased[:at]]
+
+
+def keys_for_both(text: str, action: str, thing: str, things: str) -> list[str]:
+    """The keys of options such as `2) Fill the small jug`: of all `things`, it names one first."""
+    found = []
+    for line in (line[:300] for line in ending(text, _LINES).split("\n")):
+        named = {match.start() for match in mentions(line, things)}  # as in "the 3 litre jug"
+        marks = [mark for mark in _marks(line) if mark[0] not in named]
+        for (start, _, key), after in itertools.zip_longest(marks, marks[1:]):
+            option = line[start : after[0] if after else None]
+            own, every = mentions(option, thing), mentions(option, things)
+            if mentions(option, action) and own and own[0].start() == every[0].start():
+                found.append(key)
+    return found
 
 
 def keys_in(text: str) -> list[str]:

@@ -22,7 +22,7 @@ from labgrader.dialogue.reach import Route
 from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
 from labgrader.dialogue.steps import Edge, Head, Move, parts_of
 
-_MOST_RUNS = 110
+_RUNS_A_CHOICE = 28
 _MOST_VIEWS = 3  # that are tried for a choice which has nothing to show yet
 _MOST_LISTED = 6  # good moves of one choice, if each may have a key of its own
 _HELP = {"help": "help|hjälp"}
@@ -47,7 +47,8 @@ class Navigator:
     ) -> None:
         self._referee, self._book = referee, referee.book
         self._dialect = Dialect(route, asides=dict(asides or {}))
-        self._last_start, self._layout = referee.starts + _MOST_RUNS, Layout.empty(self._book)
+        runs = _RUNS_A_CHOICE * max(len(self._book.heads), 4)
+        self._last_start, self._layout = referee.starts + runs, Layout.empty(self._book)
         self._games: dict[tuple[Prefix, Entry], Game] = {}  # of the tests that went well
         self._places: dict[tuple[Move, ...], Place] = {}
 
@@ -148,7 +149,9 @@ class Navigator:
             e for e in free if "".join(e.keys[:1]).casefold() not in theirs
         ):
             if (fit := self._test(head, entry, script)) is Fit.WHOLE:
-                self._take(head, entry)
+                # One reply can have the right numbers by chance. Then the games must confirm it.
+                sure = len(script.steps + script.further) > 1 or script.steps[0][1].then.over
+                self._take(head, entry, known=sure)
                 return True
             partly += [entry] * (fit is Fit.OWN)
         if not named and self._find_listed(head, script):
@@ -211,7 +214,8 @@ class Navigator:
         if entry := self._by_words(script):
             self._take(head, entry)
         elif entry := next(stopping, None):
-            self._take(head, entry, known=len(parts_of(script.move)) - len(head) < 2)
+            stops = not self._place(script.before).after(*self._lines(entry, script)).waiting
+            self._take(head, entry, known=stops and len(parts_of(script.move)) - len(head) < 2)
         else:
             unworded = self._affordable(entries.unworded(script.move))
             shaped = [entry for entry in unworded if self._shape(entry, script) is Fit.SHAPE]
@@ -224,10 +228,14 @@ class Navigator:
             if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
                 self._take(head, shaped[0], known=len(unfound) == 1)
 
+    def _lines(self, entry: Entry, script: Script) -> tuple[str, ...]:
+        dialect = self._dialect.varied(entries={self._book.head_of(script.move): entry})
+        return dialect.lines(self._book, script.move)
+
     def _tells_states_apart(self, entry: Entry, script: Script) -> bool:
         """Whether it gets another reply where the rules refuse the move: first, or twice."""
         book, (move, edge) = self._book, script.steps[0]
-        lines = self._dialect.varied(entries={book.head_of(move): entry}).lines(book, move)
+        lines = self._lines(entry, script)
         place = self._place(script.before)
         for state, there, typed in (
             (edge.then.state, place, lines * 2),
@@ -239,9 +247,7 @@ class Navigator:
 
     def _shape(self, entry: Entry, script: Script) -> Fit:
         """How far the program goes along with an entry, whatever it then shows."""
-        book, place = self._book, self._place(script.before)
-        dialect = self._dialect.varied(entries={book.head_of(script.move): entry})
-        lines = dialect.lines(book, script.move)
+        place, lines = self._place(script.before), self._lines(entry, script)
         if not all(place.asks_more(*lines[:size]) for size in range(1, len(lines))):
             return Fit.NONE
         if len(lines) <= max(len(entry.keys), 1) and place.is_refused(*lines):
@@ -253,11 +259,13 @@ class Navigator:
         """Play the script with an entry. The way out of a question that it stays at is kept."""
         # A status line may show the state already, and then only the words can tell the view.
         old = "" if worded and self._is_view(script) else self._menu(script.before)
+        views = [step for step in script.steps[-1:] if step[1].then.kind in self._book.views]
+        steps = (*script.steps, *views)  # a view shows the same again
         for way_out in self._ways_out(entry, script):
             entries = self._dialect.entries | {prefix: entry}
             dialect = self._dialect.varied(entries=entries, exits=self._dialect.exits | way_out)
             player = self._referee.reach(dialect, script.before)
-            made = self._play(player, (*script.steps, *script.further))
+            made = self._play(player, (*steps, *script.further))
             fits = [shows(self._book, self._layout, each, edge, old) for each, edge in made]
             asked = dialect.asides.keys() - self._dialect.asides.keys()
             if made[-1][0].asks_part and all(fits) and asked:  # "One more?" kept it there
@@ -266,7 +274,7 @@ class Navigator:
                 return self._test(prefix, entry, script, worded)
             if made[-1][0].asks_part and all(fits):
                 continue  # it stays in the submenu, or asks for one more of the same
-            if fits[: len(script.steps)] != [True] * len(script.steps):
+            if fits[: len(steps)] != [True] * len(steps):
                 break
             typed, place = made[0][0].typed, self._place(script.before)
             if any(map(str.isalpha, here := place.after().prompt)) and here in made[0][0].asked:

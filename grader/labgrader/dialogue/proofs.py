@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from labgrader.dialogue.games import Exchange
 from labgrader.dialogue.layout import Layout, same

@@ -12,7 +12,8 @@ from labgrader.dialogue.steps import Edge, State
 
 # Besides a value, these can be wrong with a reply. No value can have such a name.
 ENDS, GOES_ON, BREAKS, ASKS_AGAIN = "ends early", "goes on", "breaks down", "asks again"
-STOPPING = frozenset([ENDS, GOES_ON, BREAKS, ASKS_AGAIN])
+ASKS_OTHER = "asks for another sort of move"
+STOPPING = frozenset([ENDS, GOES_ON, BREAKS, ASKS_AGAIN, ASKS_OTHER])
 
 
 @dataclass

@@ -168,6 +168,24 @@ def _excuses(name: str, step: Transition, varying: set[Slot]) -> list[bool]:
     ]
 
 
+def phases_of(book: Rulebook, courses: Sequence[Course]) -> dict[str, tuple[str, ...]]:
+    """For each prompt that nearly always comes with the same choices, those choices."""
+    counts: dict[str, Counter[tuple[str, ...]]] = {}
+    for step in (step for course in courses for step in course.steps if book.has_phases):
+        each = {tuple(book.choices(e.then.state)) if not e.then.over else None for e in step.edges}
+        choices = each.pop()
+        if choices is not None and not (
+            each or step.wrong or step.spoilt or step.kind in book.refusals
+        ):
+            counts.setdefault(step.exchange.prompt, Counter())[choices] += 1
+    tops = ((prompt, *count.most_common(1)[0], count.total()) for prompt, count in counts.items())
+    return {
+        prompt: choices
+        for prompt, choices, n, total in tops
+        if n >= max(_FIRM * total, 2 * _FEWEST)
+    }
+
+
 def ending_prompts(layout: Layout, courses: Sequence[Course]) -> set[str]:
     """Prompts that were taken to want a move, but mostly come where the game is over."""
     balance = Counter[str]()
