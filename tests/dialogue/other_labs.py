@@ -301,6 +301,7 @@ DUEL_HABITS = {
 }
 DUEL_FAULTS = {
     "heals-past-the-top": ("rest", {"heals": "you + 3"}),
+    "deals-six": ("blows", {"deals": "random.randint(2, 6)"}),
     "never-five": ("blows", {"deals": "random.randrange(2, 5)"}),
     "swaps-the-columns": ("points", {"status": 'print(f"| Knight | Ogre |\\n| {ogre} | {you} |")'}),
 }

@@ -1,7 +1,7 @@
 import pytest
 
 from labgrader.dialogue import prompts
-from labgrader.dialogue.menus import keys_for
+from labgrader.dialogue.menus import keys_for, keys_for_both
 
 CHOICES = {
     "deposit": "deposit|sätt in",
@@ -49,3 +49,19 @@ def test_the_first_way_is_the_one_that_the_menu_means(menu, keys):
 )
 def test_a_pause_is_told_from_a_question(text, pause):
     assert prompts.is_pause(text) is pause
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        "1. Pour red into blue\n2. Pour blue into red\n3. Fill blue",
+        "1) pour red->blue  2) pour blue->red  3) fill blue",
+    ],
+)
+def test_an_option_for_two_choices_is_that_of_the_thing_it_names_first(menu):
+    assert keys_for_both(menu, "pour", "blue", "red|blue") == ["2"]
+
+
+def test_an_option_that_also_names_another_choice_is_left_to_that():
+    menu = "1) Add a parcel\n2) Add an express parcel"
+    assert keys_for(menu, {"add": "add", "express": "express"})[0] == {"add": "1", "express": "2"}

@@ -12,6 +12,7 @@ from labgrader.dialogue.situations import Option, Plan, Situation, situations_of
 from labgrader.dialogue.steps import State
 
 _MOST_SEARCHED = 400  # states
+_OF_A_SORT = 3
 _ALWAYS = 1000
 _TIMES = 6  # that a kind is steered to, so that its values can be located
 
@@ -50,7 +51,11 @@ class Aims:
             return []
         self.is_due = False
         rare = {k for k, n in self._enough.items() if self._met[k] < n and self._aimed[k] < _TIMES}
-        return self._to_one_of(rare, state, options) if rare else []
+        if rare:
+            return self._to_one_of(rare, state, options)
+        # Few states of each sort are gone on from, so that the search gets deep.
+        deep = self._situations.has_sizes
+        return self._nearest(state, options, bad, is_untried, _OF_A_SORT) if deep else []
 
     def _to_one_of(self, kinds: set[str], state: State, options: list[Option]) -> Plan:
         detour: Plan = []  # so that the ways differ
@@ -64,8 +69,14 @@ class Aims:
         return detour + way if way else []
 
     def _nearest(
-        self, state: State, options: list[Option], bad: bool, is_goal: Callable[[Option], bool]
+        self,
+        state: State,
+        options: list[Option],
+        bad: bool,
+        is_goal: Callable[[Option], bool],
+        alike: int = _MOST_SEARCHED,
     ) -> Plan:
+        sorts = Counter[tuple[object, ...]]()
         queue, seen = deque([(state, option)] for option in options), {state}
         while queue:
             way = queue.popleft()
@@ -74,7 +85,14 @@ class Aims:
                 continue
             if is_goal(option):
                 return way
-            if not then.over and then.state not in seen and len(seen) < _MOST_SEARCHED:
+            sort = option.situation.kinds, option.situation.level
+            if (
+                not then.over
+                and then.state not in seen
+                and len(seen) < _MOST_SEARCHED
+                and sorts[sort] < alike
+            ):
+                sorts[sort] += 1
                 seen.add(then.state)
                 later = (o for o in self._situations.options(then.state) if bad or not o.refused)
                 queue += ([*way, (then.state, each)] for each in later)

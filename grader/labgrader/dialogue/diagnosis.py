@@ -215,7 +215,8 @@ def apart_from_the_state(book: Rulebook, wrong: Sequence[Symptom]) -> set[str]:
     seen = [each for each in wrong if book.changers.get(each.aspect, set()) <= {each.cause.kind}]
     balance = Counter[str]()
     for each in seen[:_MOST_COMPARED]:
-        balance[each.aspect] += 2 if each.moment.news - book.drawn else -1
+        silent = 0 if each.moment.other_views else -1  # another view may have nothing new to show
+        balance[each.aspect] += 2 if each.moment.news - book.drawn else silent
     alone = {aspect for aspect, count in balance.items() if count > 0}
     return alone - {s.aspect for s in seen if any(view.wrong for view in s.moment.other_views)}
 

@@ -9,25 +9,29 @@ from labgrader.dialogue.games import Exchange
 from labgrader.dialogue.layout import Reading
 from labgrader.dialogue.phrasebook import cues_in
 from labgrader.dialogue.rulebook import Rulebook
+from labgrader.dialogue.rules import Then
 from labgrader.dialogue.screen import sentences
 from labgrader.dialogue.steps import Edge
 
 
+def fitting_names(allowed: Sequence[Edge], read: Mapping[str, Reading]) -> set[frozenset[str]]:
+    """For the outcomes that go on, which of the values that were read they have."""
+    going = (edge.then.values for edge in allowed if not edge.then.over)
+    return {frozenset(n for n in read if n in each and read[n].fits(each[n])) for each in going}
+
+
 def is_belied(
-    book: Rulebook, ending: Edge, allowed: Sequence[Edge], read: Mapping[str, Reading]
+    book: Rulebook, ending: Then, fitting: set[frozenset[str]], read: Mapping[str, Reading]
 ) -> bool:
     """Whether values that decide about an ending are shown as in a game that goes on."""
-    names = read.keys() - ending.then.values.keys() if ending.then.over else set()
-    going = [edge.then.values for edge in allowed if not edge.then.over]
-    clues = names - book.carried
-    if clues and any(all(n in each and read[n].fits(each[n]) for n in clues) for each in going):
+    names = read.keys() - ending.values.keys()
+    if (clues := names - book.carried) and any(clues <= each for each in fitting):
         return True
-    for name in names & book.carried:
-        if any(name in each and read[name].fits(each[name]) for each in going):
-            with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
-                final = book.value_in(ending.then.state, name)  # the last state may be a dummy
-                if final and not read[name].fits(final):
-                    return True
+    for name in names & book.carried & frozenset().union(*fitting):
+        with contextlib.suppress(TypeError, ValueError, IndexError, AttributeError):
+            final = book.value_in(ending.state, name)  # the last state may be a dummy
+            if final and not read[name].fits(final):
+                return True
     return False
 
 

@@ -60,10 +60,11 @@ class Moment(NamedTuple):
 
     @property
     def other_views(self) -> list[Transition]:
-        """For a view: those that were taken right before and after it, of the same state."""
+        """For a view: those of other kinds that were taken beside it, of the same state."""
         steps, views = self.course.steps, self.course.book.views
         sides = (steps[: self.at][::-1], steps[self.at + 1 :]) if self.kind in views else ()
-        return [s for side in sides for s in itertools.takewhile(lambda s: s.kind in views, side)]
+        beside = (s for side in sides for s in itertools.takewhile(lambda s: s.kind in views, side))
+        return [step for step in beside if step.kind != self.kind]
 
     @property
     def news(self) -> set[str]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from labgrader.dialogue.endings import announced, is_belied
+from labgrader.dialogue.endings import announced, fitting_names, is_belied
 from labgrader.dialogue.games import Exchange, Game
 from labgrader.dialogue.guard import RulesError
 from labgrader.dialogue.layout import Layout, Reading
@@ -172,6 +173,7 @@ class Course:
         # A value that alone tells the outcomes apart is what the program drew.
         ranges = {name: {e.then.values.get(name) for e in allowed} for name in read if not best}
         deciding = {name for name, each in ranges.items() if len(each) == len(allowed) > 3}
+        fitting = functools.cache(lambda: fitting_names(allowed, read))
         for edge in () if best else allowed:
             values = edge.then.values
             own = [name for name in read if name in values and not read[name].fits(values[name])]
@@ -185,7 +187,8 @@ class Course:
             cost = (drawn_wrong, len(own) + math.fsum(order[name] for name in own))
             if progress is (Progress.ON if edge.then.over else Progress.OVER):
                 own.append(GOES_ON if edge.then.over else ENDS)
-                cost = (cost[0], cost[1] + 0.9 + 0.5 * is_belied(self.book, edge, allowed, read))
+                belied = edge.then.over and is_belied(self.book, edge.then, fitting(), read)
+                cost = (cost[0], cost[1] + 0.9 + 0.5 * belied)
             if cost < least:
                 least, best, wrong = cost, [edge], own
             elif cost == least:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -16,12 +17,24 @@ from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
 from labgrader.dialogue.steps import Edge
 from labgrader.dialogue.texts import after_label, find_text
-from labgrader.dialogue.vocabulary import Vocabulary, is_listing, listed_in, sections_of, word_slots
+from labgrader.dialogue.vocabulary import (
+    Section,
+    Vocabulary,
+    is_listing,
+    listed_in,
+    section_slots,
+    sections_of,
+    word_slots,
+)
 
 _HALF_A_CENT = 0.00501
 _TEXT_SURPRISE = 2.0
 _MOST_WORDS = 30
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
+
+
+# What a value that has slots is: a board, a word, a list of numbers or of words, or a number.
+Form = Shape | Vocabulary | Row | Section | None
 
 
 class Reading(NamedTuple):
@@ -79,8 +92,7 @@ def _numbers_in(text: str, marks: bool, signs: bool) -> Mapping[Slot, Shown]:
 
 @dataclass(frozen=True)
 class Layout:
-    # The values that have slots: boards, words that are drawn, lists of numbers, numbers (None).
-    shapes: Mapping[str, Shape | Vocabulary | Row | None]
+    shapes: Mapping[str, Form]
     lists: Mapping[str, Vocabulary]  # the values that are lists or sets of words
     drawn: frozenset[str]  # the values that the program chooses
     amounts: frozenset[str]  # those of them that may be shown as a loss, with a minus
@@ -98,7 +110,7 @@ class Layout:
 
     @classmethod
     def empty(cls, book: Rulebook) -> Layout:
-        shapes: dict[str, Shape | Vocabulary | Row | None] = {}
+        shapes: dict[str, Form] = {}
         lists = {}
         for name, samples in book.samples.items():
             first = samples[0]
@@ -115,6 +127,11 @@ class Layout:
                 shapes[name] = Row(isinstance(first, tuple), any("-" in each for each in items))
             elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
                 lists[name] = vocabulary
+        owners = Counter(text for each in lists.values() for text in each.texts)
+        for name, vocabulary in lists.items():
+            if any(owners[text] > 1 for text in vocabulary.texts):
+                shapes[name] = Section(vocabulary, isinstance(book.samples[name][0], tuple))
+        lists = {name: each for name, each in lists.items() if name not in shapes}
         amounts = frozenset(n for n in book.drawn if min(book.numbers(n), default=-1) >= 0)
         return cls(shapes, lists, frozenset(book.drawn), amounts, frozenset(book.rules.optional))
 
@@ -135,6 +152,8 @@ class Layout:
         shape = self.shapes[name]
         if isinstance(shape, Vocabulary):
             return word_slots(text, shape)
+        if isinstance(shape, Section):
+            return section_slots(text, shape)
         if isinstance(shape, Row):
             return row_slots(text, shape)
         if shape:

@@ -18,7 +18,7 @@ from labgrader.dialogue.tallies import (
     candidates_for,
     is_anothers,
     is_plausible,
-    owners_of,
+    is_read_already,
     tallies_of,
     tracks,
     trust_in,
@@ -165,9 +165,8 @@ def _main_slot(
         steps = [step for _, course in sample for step in course.steps]
         before = sum(course.score for _, course in sample)
         for slot, tally in itertools.islice(candidates_for(layout, name, steps), _MOST_TRIED):
-            drawn_too = name in book.drawn and owners_of(layout, slot) & book.drawn
-            taken = any(slot in layout.slots[other] for other in drawn_too or ())
-            if taken or (2 * tally.agrees < tally.seen and is_anothers(layout, name, slot)):
+            unlikely = 2 * tally.agrees < tally.seen and is_anothers(layout, name, slot)
+            if unlikely or is_read_already(layout, name, slot, steps):
                 continue
             tried = layout.with_slots(name, {slot: tally.surprise})
             after = sum(follow(book, tried, game).score for game, _ in sample)

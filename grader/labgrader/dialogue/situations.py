@@ -51,6 +51,7 @@ class Situations:
         # Whether a move can change something that only a later move brings to light.
         showing = set().union(*book.kinds_showing.values())
         self.has_traces = bool(book.heads) and book.is_sure and not showing <= book.revealing
+        self.has_sizes = bool(book.heads) and book.is_sure and not book.carried
         self._sizes = sorted(set(map(_size, book.explored)))
         self.are_few = (
             book.is_determined and sum(map(len, map(book.moves, book.explored))) <= _FEW_STEPS
@@ -80,8 +81,8 @@ class Situations:
             border = sure and self._is_border(state, move, thens[0].kind)
             border |= not refused and self._is_at_limit(thens, viewed)
             level = self._level(state) if refused else 0
-            if self.has_traces and not book.carried and book.head_of(move) and not refused:
-                level = min(bisect.bisect_left(self._sizes, _size(state)), 3)
+            if self.has_sizes and book.head_of(move) and not refused:
+                level = min(bisect.bisect_left(self._sizes, _size(state)), 5)
             level = self._numbered.get(state, level)
             if move in book.steady_moves and thens[0].over and book.carried:
                 level = self._changed(state)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -129,8 +130,11 @@ def is_plausible(slot: Slot, tally: Tally) -> bool:
 
 
 def tracks(tally: Tally) -> bool:
-    """Whether a slot is always off by one or by its sign, is stuck at a large value that was right at first, or
-    has been right for several values, which cannot be chance."""
+    """Whether a slot that is often wrong must be the value's all the same.
+
+    It is always off by one or by its sign, is stuck at a large value that was right at first, or
+    has been right for values that cannot be chance.
+    """
     large = [value for value in tally.agreed if isinstance(value, float) and abs(value) > _SMALL]
     if large and len(tally.agreed) > 1 and tally.echoes < tally.agrees:
         return True
@@ -160,3 +164,18 @@ def owners_of(layout: Layout, slot: Slot) -> set[str]:
 def is_anothers(layout: Layout, name: str, slot: Slot) -> bool:
     owners = owners_of(layout, slot)
     return bool(owners) and name not in owners
+
+
+def is_read_already(layout: Layout, name: str, slot: Slot, steps: Sequence[Transition]) -> bool:
+    """Whether the slot mostly has the very thing that is read for some other value."""
+    shared = []
+    for step in (step for step in steps if step.due(name)):
+        own = layout.all_slots(name, step.exchange.text).get(slot)
+        for other, reading in step.readings.items():
+            alike = layout.shapes.get(other, ()) == layout.shapes[name]
+            differ = any(e.then.values.get(other) != e.then.values.get(name) for e in step.allowed)
+            if alike and differ and reading.slot and own:
+                theirs = layout.all_slots(other, step.exchange.text)[reading.slot]
+                shared.append((other, own.position == theirs.position and slot.form != "marks"))
+    counts = Counter(shared)
+    return any(counts[other, True] > counts[other, False] for other, _ in counts)

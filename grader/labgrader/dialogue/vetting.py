@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from labgrader.dialogue.following import Course
 from labgrader.dialogue.layout import Layout, is_named, same
+from labgrader.dialogue.rows import Row
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot, number_slots
 from labgrader.dialogue.tallies import owners_of
@@ -26,6 +27,7 @@ class _Record:
     wrong: Counter[str] = field(default_factory=Counter)
     excused: int = 0  # wrong, but another number of the reply would have been right
     overtaken: int = 0  # that number stands later in the reply
+    corrected: list[bool] = field(default_factory=list)  # the same, for each game's first fault
     joint: int = 0  # wrong only together with another value
     anothers: int = 0  # wrong, where it rightly shows another value
     telling: bool = False  # the value has been due as something other than 0
@@ -53,10 +55,10 @@ def weakest_slot(book: Rulebook, courses: Sequence[Course]) -> tuple[str, Slot] 
 def _partial_row(courses: Sequence[Course]) -> tuple[str, Slot] | None:
     """The slot of a list that is never right for several items, though the reply has them all."""
     fared: dict[tuple[str, Slot], list[bool]] = {}
-    for step in (step for course in courses for step in course.steps if not step.spoilt):
+    for course, step in ((c, step) for c in courses for step in c.steps if not step.spoilt):
         for name, reading in step.readings.items():
             due = next(iter(step.due(name)), ())
-            if reading.slot and reading.slot.form == "row" and len(due) > 1:
+            if isinstance(course.layout.shapes.get(name), Row) and reading.slot and len(due) > 1:
                 has_all = {*map(float, due)} <= {*numbers_in(step.exchange.text)}
                 partly = name in step.wrong and has_all and len(reading.value) < len(due)
                 fared.setdefault((name, reading.slot), []).append(partly)
@@ -75,6 +77,8 @@ def _is_doubtful(book: Rulebook, name: str, slot: Slot, record: _Record) -> bool
         return record.share < _FIRM  # what is drawn anew would not stand still
     if record.anothers or not record.telling or (slot.form == "marks" and record.share < _FIRM):
         return True
+    if sum(record.corrected) >= 0.7 * len(record.corrected) > 1 and name not in book.drawn:
+        return True  # a later number corrects it, as after a ladder
     shown = record.by_move.values()
     echoes = all(len(values) == 1 for values in shown) and len(set().union(*shown)) > 1
     if name in book.drawn and echoes and right + wrong > 2 * len(shown):
@@ -98,6 +102,7 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
     for course in courses:
         first: dict[tuple[str, Slot], float] = {}
         refused = False
+        fault = next((step for step in course.steps if step.wrong), None)
         for step in course.steps:
             involved, kind = set(involved_in(step)), step.edges[0].then.kind
             refused |= kind in book.refusals
@@ -117,7 +122,8 @@ def _records(book: Rulebook, courses: Sequence[Course]) -> dict[tuple[str, Slot]
                 (record.wrong if name in involved else record.right)[kind] += 1
                 excuses = _excuses(name, step, varying) if name in involved else []
                 record.excused += bool(excuses)
-                record.overtaken += any(later for later in excuses)
+                record.overtaken += any(excuses)
+                record.corrected += [any(excuses)] * (step is fault and name in step.wrong)
                 shared = name in book.drawn and owners_of(course.layout, reading.slot) - book.drawn
                 record.anothers += name in step.wrong and bool(shared or _shows_another(name, step))
                 record.telling |= any(step.due(name))

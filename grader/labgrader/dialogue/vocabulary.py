@@ -9,6 +9,7 @@ from typing import NamedTuple
 from labgrader.dialogue.screen import Shown, Slot, number_slots, sentences, wording
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_NEXT_LABEL = re.compile(r"(?:[|;]|  )(?= *[^\W\d_][^:|;]{1,30}:)")
 _CODE = 700_001  # a word is read as this number plus its index, and so has slots as numbers do
 
 
@@ -17,6 +18,13 @@ class Vocabulary(NamedTuple):
 
     texts: tuple[str, ...]
     words: tuple[str, ...]  # as `a|b|c`
+
+
+class Section(NamedTuple):
+    """One of several lists of the same texts, so that its place must be found."""
+
+    vocabulary: Vocabulary
+    ordered: bool
 
 
 @functools.lru_cache(maxsize=64)
@@ -53,14 +61,22 @@ def sections_of(text: str, vocabulary: Vocabulary) -> dict[object, tuple[str, ..
     pattern, _ = _pattern(vocabulary)
     parts: dict[object, tuple[str, ...]] = {}
     heading = ""
-    for sentence in sentences(text):
-        masked = wording(pattern.sub("0", sentence.text.casefold()))
-        items, words = listed_in(sentence.text, vocabulary), _WORD.findall(masked)
+    for piece in (piece for each in sentences(text) for piece in _NEXT_LABEL.split(each.text)):
+        masked = wording(pattern.sub("0", piece.casefold()))
+        items, words = listed_in(piece, vocabulary), _WORD.findall(masked)
         if words and (not items or ":" in masked.partition("#")[0]):
             heading = words[0] if ":" not in masked else masked.partition(":")[0]
         for key in (heading, tuple(words)) if items else (heading,):
             parts[key] = (*parts.get(key, ()), *items)
     return parts
+
+
+def section_slots(text: str, section: Section) -> dict[Slot, Shown]:
+    found = {}
+    for position, (key, items) in enumerate(sections_of(text, section.vocabulary).items()):
+        slot = Slot("row", (key,))
+        found[slot] = Shown(position, items if section.ordered else frozenset(items), slot)
+    return found
 
 
 def is_listing(
