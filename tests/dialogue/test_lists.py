@@ -57,6 +57,7 @@ def test_a_list_of_numbers_has_a_slot(text):
     ("shows", "boards", "failed"),
     [
         ("f'On deck: {deck} | Quay: {quay}'", 0, set()),
+        (r"'\n'.join(f'{a} | {b}' for a, b in zip([*deck, ''], [*quay, '', '']))", 0, set()),
         (r"'\n'.join(['Deck', *deck, 'Waiting', *(quay or ['-'])])", -1, {"leave"}),
     ],
 )

@@ -9,6 +9,7 @@ import pytest
 from labgrader.api import Board, Rules
 from labgrader.dialogue import guard
 from labgrader.dialogue.boards import Shape, grid_slots
+from labgrader.dialogue.screen import number_slots
 from labgrader.dialogue.texts import find_text
 from labgrader.grading.keys import check_keys
 from labgrader.grading.lab import load_lab
@@ -166,3 +167,30 @@ def test_a_board_is_read_in_any_frame(drawing):
 )
 def test_a_text_is_found_however_it_is_spaced(text, value, found):
     assert (find_text(text, value) is not None) is found
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "value"),
+    [
+        ("Income 1,150 kr", "sentence", 1150),
+        ("Income 1.150 kr", "comma", 1150),
+        ("Mean: 73,5", "comma", 73.5),
+    ],
+)
+def test_a_number_is_read_with_any_separators(text, form, value):
+    assert [each.value for slot, each in number_slots(text).items() if slot.form == form] == [value]
+
+
+def test_a_variant_leaves_a_fault_to_the_check_that_holds_it(runner_for):
+    rules = NIM + "\n\nclass Short(Nim):\n    games = 12\n"
+    files = lab(rules, "theirs")
+    files["lab.yaml"] = files["lab.yaml"].replace("{one:", "{two: {expect: {Short: refused}}, one:")
+    runner = runner_for(files, program("nim", fault="takes-too-many")[0])
+    assert [runner.run(check).verdict for check in ("one", "two")] == ["fail", "pass"]
+
+
+@pytest.mark.parametrize(("lowest", "verdict"), [(1, "pass"), (2, "fail")])
+def test_every_start_must_come_if_it_is_drawn(runner_for, lowest, verdict):
+    rules = NIM.replace("yield 12", "yield from (Then(n, 'start', left=n) for n in range(5, 9))")
+    source = program("nim")[0].replace("= 12,", f"= 4 + random.randint({lowest}, 4),")
+    assert runner_for(lab(rules, "{draws: start}"), source).run("one").verdict == verdict

@@ -113,7 +113,8 @@ class Attempt:
         every = [each for game in right for each in game]
         return (
             self.reads_values
-            and any(game[0] for game in right)
+            and self.recurs
+            and 2 * sum(game[0] for game in right) > len(right)
             and 3 * sum(every) >= max(2 * len(every), 15)
         )
 

@@ -27,6 +27,10 @@ class Entries:
     def worded(self, move: Move) -> Iterator[Entry]:
         """Those that the menus' own words speak for."""
         head = self._book.head_of(move)
+        found = self._dialect.entries.items()
+        siblings = [
+            e.keys[0] for each, e in found if each[0] == head[0] and each[1:] and e.keys[1:]
+        ]
         flat = []
         if len(head) == 2:
             words = self._book.words_for
@@ -35,9 +39,10 @@ class Entries:
         for keys in (*((key,) for key in flat), *self._paths((), head, guessing=False)):
             yield from self._with_rest(keys, move)
         yield from self._commands(move, self._named((), head[0]))
-        for parent in self._parents():
-            for keys in self._paths((parent,), head, guessing=False):
-                yield from self._with_rest(keys, move)
+        for parent in dict.fromkeys([*siblings, *self._parents()]):
+            for rest in dict.fromkeys([head, head[1:] or head]):  # the key may be for the first
+                for keys in self._paths((parent,), rest, guessing=False):
+                    yield from self._with_rest(keys, move)
 
     def unworded(self, move: Move, whole: bool = False) -> Iterator[Entry]:
         """Those that use any key which is still free. With `whole`, keys stand for all the move."""

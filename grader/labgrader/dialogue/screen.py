@@ -15,7 +15,7 @@ _LONGEST_LINE = 400
 _MOST_ALIKE = 6  # sentences that are worded alike, if each is to have slots of its own
 _BREAK = re.compile(r"(?<=[.!?])(?<!^\d\.)\s+(?=[^\W\d_]|\d+ ?[^\W\d_])")
 _ONE_NUMBER = re.compile(r"(?<![\d,.])(?<!\d )\d+(?:(?:[, ]\d{3})+(?:[.,]\d\d)?|,\d\d)(?![, ]?\d)")
-_DECIMAL_COMMA = re.compile(r"(?<![\d,.])-?\d+,\d+(?!,?\d)")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.])-?(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![,.]?\d)")
 _SPELLED = {
     word: number
     for number, words in enumerate(
@@ -147,7 +147,7 @@ def number_slots(text: str) -> dict[Slot, Shown]:
                 if cents:
                     found.setdefault(("cents", place), []).append((position, value * 100))
             for at, match in enumerate(_DECIMAL_COMMA.finditer(sentence.text)):
-                value = float(match[0].replace(",", "."))
+                value = float(match[0].replace(".", "").replace(",", "."))
                 found.setdefault(("comma", (sentence.wording, at, 0)), []).append((position, value))
         position += 1
         marks = dict(_marks(line))
@@ -189,7 +189,7 @@ def _numbers(sentence: Sentence) -> list[tuple[tuple[str, int, int], tuple[str, 
     text = _NUMBER_WORD.sub(lambda m: str(_SPELLED[m[0].lower()]), sentence.text)
     tokens: list[Token] = tokens_in(text)
     if _ONE_NUMBER.search(text):
-        tokens = min(readings(text), key=len)
+        tokens = min(readings(text), key=lambda each: (len(each), -sum(abs(t.value) for t in each)))
     found, group, index = [], -1, 0
     for number, token in enumerate(tokens[:40]):
         gap = _SUITS.sub(" ", text[tokens[number - 1].end : token.start]) if number else ""

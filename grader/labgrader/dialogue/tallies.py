@@ -172,7 +172,7 @@ def is_read_already(layout: Layout, name: str, slot: Slot, steps: Sequence[Trans
     for step in (step for step in steps if step.due(name)):
         own = layout.all_slots(name, step.exchange.text).get(slot)
         for other, reading in step.readings.items():
-            alike = layout.shapes.get(other, ()) == layout.shapes[name]
+            alike = type(layout.shapes.get(other, ())) is type(layout.shapes[name])
             differ = any(e.then.values.get(other) != e.then.values.get(name) for e in step.allowed)
             if alike and differ and reading.slot and own:
                 theirs = layout.all_slots(other, step.exchange.text)[reading.slot]

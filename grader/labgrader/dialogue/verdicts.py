@@ -206,6 +206,8 @@ def _require_seen(
                 )
     if not found.plays:
         seen = set()
+    untried = {head[0] for head in found.dialect.unfound}
+    seen -= {k for k, each in book.choices_of.items() if each & untried and k not in book.refusals}
     unseen = [f"`{part}`" for part in parts if part not in seen]
     if lost := ", ".join(f"`{head[-1]}`" for head in sorted(found.dialect.unfound)):
         trial.note(f"No way was found to choose {lost} in its menu.")

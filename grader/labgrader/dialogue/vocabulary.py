@@ -6,7 +6,7 @@ import functools
 import re
 from typing import NamedTuple
 
-from labgrader.dialogue.screen import Shown, Slot, number_slots, sentences, wording
+from labgrader.dialogue.screen import Shown, Slot, lines_of, number_slots, sentences, wording
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NEXT_LABEL = re.compile(r"(?:[|;]|  )(?= *[^\W\d_][^:|;]{1,30}:)")
@@ -57,7 +57,7 @@ def listed_in(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=4096)
 def sections_of(text: str, vocabulary: Vocabulary) -> dict[object, tuple[str, ...]]:
-    """The texts in each part of a reply: under a heading, or in lines that are worded alike."""
+    """The texts in each part of a reply: by heading, by the wording of lines, and by column."""
     pattern, _ = _pattern(vocabulary)
     parts: dict[object, tuple[str, ...]] = {}
     heading = ""
@@ -68,6 +68,9 @@ def sections_of(text: str, vocabulary: Vocabulary) -> dict[object, tuple[str, ..
             heading = words[0] if ":" not in masked else masked.partition(":")[0]
         for key in (heading, tuple(words)) if items else (heading,):
             parts[key] = (*parts.get(key, ()), *items)
+    for cells in (line.split("|") for line in lines_of(text) if "|" in line):
+        for column, cell in enumerate(cells):
+            parts[column] = (*parts.get(column, ()), *listed_in(cell, vocabulary))
     return parts
 
 

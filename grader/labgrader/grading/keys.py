@@ -73,9 +73,10 @@ def check_keys(
 
 
 def _related(lab: Lab, task: Task, check: Check) -> list[object]:
-    """What the task's checks say to those of this one's judges that read the other checks."""
-    judges = {name for name in check.judge_names if lab.judges[name].reads_other_checks}
-    return [(name, _said(each)) for name, each in task.checks.items() if each.judge_names & judges]
+    """For a check whose judge reads the other checks: what they say to all such judges."""
+    judges = {name for name, judge in lab.judges.items() if judge.reads_other_checks}
+    others = task.checks.items() if check.judge_names & judges else ()
+    return [(name, _said(each)) for name, each in others if each.judge_names & judges]
 
 
 def _fingerprint(language: Language, task: Task, isolation: Isolation) -> str | None:
