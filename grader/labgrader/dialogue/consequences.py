@@ -17,6 +17,8 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
     upsetting = {fault.part for fault in firm if fault.aspect in wrong_values} & {*book.kinds}
     upsetting |= {fault.part for fault in firm if fault.aspect == ASKS_OTHER}
     upsetting |= {f.seen.kind for f in firm if f.part in book.carried and book.heads}
+    upsetting |= {f.part for f in firm if f.compared and f.compared.kind in book.refusals}
+    taken = book.refusals.intersection(f.part for f in firm if f.aspect or f.compared)
     shown = (f for f in firm if f.aspect in wrong_values and f.seen.kind not in book.refusals)
     wrong_moves = {fault.seen.step.exchange.move for fault in shown if book.is_determined}
     counts = Counter(fault.part for fault in faults)
@@ -25,6 +27,8 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
     def follows(fault: Fault) -> bool:
         if not fault.firm and fault.aspect in wrong_values:
             return True  # no review is needed where a wrong value was not found
+        if fault.part not in book.refusals and _comes_right_after(fault, taken):
+            return True
         others = upsetting - {fault.part}
         if fault.part not in book.endings or fault.aspect in book.samples:
             return _is_worded_after(fault, others)
@@ -36,6 +40,13 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
         return hidden or _is_worded_after(fault, others)
 
     return [fault for fault in faults if not follows(fault)]
+
+
+def _comes_right_after(fault: Fault, kinds: Collection[str]) -> bool:
+    """Whether no reply has shown the state between one of the kinds and the fault."""
+    _, course, at = fault.seen
+    unseen = itertools.takewhile(lambda step: not step.confirms, course.steps[:at][::-1])
+    return bool(course.book.carried) and any(step.kind in kinds for step in unseen)
 
 
 def _is_worded_after(fault: Fault, kinds: Collection[str]) -> bool:

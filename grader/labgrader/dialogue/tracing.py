@@ -27,6 +27,7 @@ class Traces:
         self._book, self._held = book, held
         self._kinds: dict[Sign, set[str]] = {}
         self.own: set[Sign] = set()  # these need no spare move
+        self._tried: set[Sign] = set()  # other draws left it open
         self._apart: set[str] = set()  # values that were wrong where another was rightly changed
         self._shared: set[str] = set()  # values that were wrong together with another view
 
@@ -68,7 +69,7 @@ class Traces:
         was left to trace."""
         games, tries, known = list[Game](), 0, len(self.own)
         for fault in sorted(faults, key=lambda each: (not each.firm, each.proved_at)):
-            if fault.sign in self.own or self.source_of(fault.sign, fault.seen):
+            if fault.sign in self.own | self._tried or self.source_of(fault.sign, fault.seen):
                 continue
             trial = _Shortcuts(fault, replay, read)
             if len(trial.paths[-1]) == len(trial.paths) - 1:
@@ -83,7 +84,7 @@ class Traces:
                 self._apart.update([fault.aspect] * bool(fault.seen.news - self._book.drawn))
                 games += trial.with_other_refusal(kind) if kind in self._book.refusals else ()
             else:
-                self.own.add(fault.sign)
+                (self.own if trial.stayed else self._tried).add(fault.sign)
                 games += trial.games
             if (tries := tries + 1) == _MOST_TRACED:
                 break
@@ -104,6 +105,7 @@ class _Shortcuts:
         self._moves = game.moves[: fault.proved_at]
         self.paths = _shortest_paths(course.book, course.steps[: max(seen, 1)])
         self.games: list[Game] = []
+        self.stayed = False  # the fault was seen in the latest of them
 
     def cures(self, at: int) -> bool:
         if len(self.paths[at]) == at:
@@ -112,12 +114,13 @@ class _Shortcuts:
         self.games.append(game := self._replay(moves, self._fault.seen.game.evidence.draw))
         due = self._fault.seen.at - at + len(self.paths[at])
         course, faults = self._read(game)
+        self.stayed = any(fault.seen.at >= due for fault in faults)
         # With other draws the faulty outcome may not have come at all.
         steps = [step for step in course.steps[due : due + 1] if not step.spoilt]
         came = any(step.kind == self._fault.seen.kind for step in steps)
         if came and self._fault.aspect == GOES_ON:  # else it might pass for a new game
             came = steps[0].exchange.leaves or not steps[0].exchange.status.waiting
-        return came and all(fault.seen.at < due for fault in faults)
+        return came and not self.stayed
 
     def with_other_refusal(self, kind: str) -> list[Game]:
         """The game with another kind of bad move for this one, to see if that does the same."""
