@@ -50,7 +50,8 @@ def _comes_right_after(fault: Fault, kinds: Collection[str]) -> bool:
 
 
 def _is_worded_after(fault: Fault, kinds: Collection[str]) -> bool:
-    """Whether a wrong wording comes after one of the kinds, before the state is seen right."""
+    """Whether a wrong wording or refusal follows one of the kinds before the state is seen."""
     _, course, at = fault.seen
     unseen = itertools.takewhile(lambda step: not course.reveals(step), course.steps[:at][::-1])
-    return not fault.aspect and any(step.kind in kinds for step in unseen)
+    plain = not fault.aspect or fault.part in course.book.refusals
+    return plain and any(step.kind in kinds for step in unseen)

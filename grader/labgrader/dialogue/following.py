@@ -135,6 +135,8 @@ class Course:
             reading = self.layout.read(name, step.exchange.text, [])
             if not reading or not reading.slot or reading.slot.form not in ("sentence", "grid"):
                 continue
+            if name not in book.carried and book.heads and reading.slot.form != "grid":
+                continue  # it belongs to one choice, as a fee does
             if name in book.carried:
                 kept = [(e, book.value_in(e.then.state, name)) for e in step.edges]
             else:

@@ -47,6 +47,7 @@ class Situations:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self._samples = sorted(v for name in sorted(book.carried)[:1] for v in book.numbers(name))
+        self._starts = {then.state for then in book.starts if not book.has_secret}
         self._limits = _limits_of(book)
         # Whether a move can change something that only a later move brings to light.
         showing = set().union(*book.kinds_showing.values())
@@ -86,6 +87,8 @@ class Situations:
             level = self._numbered.get(state, level)
             if move in book.steady_moves and thens[0].over and book.carried:
                 level = self._changed(state)
+            if (refused or book.is_determined) and state in self._starts and not self.are_few:
+                few, level = False, -1  # nothing has been set yet, which is a case of its own
             at_stake = endings.difference(kinds) if not refused else frozenset()
             situation = Situation(
                 kinds, bisect.bisect(_OUTCOMES, len(thens)), place * few, border, level, at_stake
