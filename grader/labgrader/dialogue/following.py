@@ -108,7 +108,12 @@ class Course:
         whole &= book.carried.issuperset(step.wrong)
         # The rules may say nothing sensible about a value beyond all that they reach.
         shown = book.carried.intersection(step.readings) if self.strayed else ()
-        return known or (whole and all(step.readings[n].value <= book.greatest[n] for n in shown))
+        return known or (whole and all(step.readings[n].value <= self._greatest(n) for n in shown))
+
+    def _greatest(self, name: str) -> float:
+        """By the rules, or by the start if the program has another."""
+        first = self.steps[0].readings.get(name)
+        return float(max(self.book.greatest[name], first.value if first else 0))
 
     def _fallen_back(self, refusal: Transition) -> list[State]:
         """The states of an earlier question, if a refusal has begun the round again there."""
