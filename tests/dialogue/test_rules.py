@@ -194,3 +194,22 @@ def test_every_start_must_come_if_it_is_drawn(runner_for, lowest, verdict):
     rules = NIM.replace("yield 12", "yield from (Then(n, 'start', left=n) for n in range(5, 9))")
     source = program("nim")[0].replace("= 12,", f"= 4 + random.randint({lowest}, 4),")
     assert runner_for(lab(rules, "{draws: start}"), source).run("one").verdict == verdict
+
+
+def test_a_state_may_have_another_form_in_another_phase(runner_for):
+    rules = """
+    from labgrader.api import Rules, Then
+
+    class Till(Rules):
+        def start(self):
+            yield "shut"
+
+        def moves(self, state):
+            return [7, 30]
+
+        def step(self, state, move):
+            total = move + (0 if state == "shut" else state[0])
+            yield Then((total,), "added", total=total)
+    """
+    source = "total = 0\nwhile True: print('Sum', total := total + int(input('Add: ')))"
+    assert runner_for(lab(rules, "total", "Till"), source).run("one").verdict == "pass"

@@ -39,7 +39,8 @@ def without_consequences(faults: Sequence[Fault], courses: Sequence[Course]) -> 
         hidden = move in wrong_moves or (alike and (choice is not None or rare))
         return hidden or _is_worded_after(fault, others)
 
-    return [fault for fault in faults if not follows(fault)]
+    kept = [fault for fault in faults if not follows(fault)]
+    return kept if any(fault.firm for fault in kept) else list(faults)  # none may excuse itself
 
 
 def _comes_right_after(fault: Fault, kinds: Collection[str]) -> bool:

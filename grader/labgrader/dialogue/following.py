@@ -223,7 +223,9 @@ class Course:
     def _in_phase(self, exchange: Exchange, edges: list[Edge]) -> list[Edge] | None:
         """The outcomes whose choices are those of the prompt. None if the prompt does not tell."""
         book, choices = self.book, self.layout.phases.get(exchange.prompt)
-        if choices is None or not exchange.status.waiting or edges[0].then.kind in book.refusals:
+        if choices is None or self.strayed:
+            return None
+        if not exchange.status.waiting or edges[0].then.kind in book.refusals:
             return None
         return [e for e in edges if e.then.over or tuple(book.choices(e.then.state)) == choices]
 

@@ -1,4 +1,4 @@
-"""Finding a list of numbers in a reply: after a label, or between brackets."""
+"""Finding a list of numbers in a reply: in a row, in a column, or as rows of marks."""
 
 from __future__ import annotations
 

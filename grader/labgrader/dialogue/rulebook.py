@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Hashable
+from numbers import Number
 from typing import Any
 
 from labgrader.dialogue.exploring import explore
@@ -198,12 +199,18 @@ def _place_of(name: str, outcomes: list[Then]) -> str | int | None:
         return None
 
     def places(then: Then) -> list[str | int]:
-        state, items = then.state, list[tuple[str | int, Hashable]]()
-        if isinstance(state, tuple):
-            items += enumerate(state)
-        elif dataclasses.is_dataclass(state):
-            items += ((f.name, getattr(state, f.name)) for f in dataclasses.fields(state))
-        return [at for at, item in [(_WHOLE, state), *items] if item == then.values[name]]
+        return [at for at, item in _items_of(then.state) if item == then.values[name]]
 
     always = set.intersection(*(set(places(then)) for then in itertools.islice(having, 2000)))
+    for then in (then for then in outcomes if not then.over):  # another phase may have another form
+        always &= {at for at, item in _items_of(then.state) if isinstance(item, Number)}
     return next((place for place in places(having[0]) if place in always), None)
+
+
+def _items_of(state: State) -> list[tuple[str | int, Hashable]]:
+    items: list[tuple[str | int, Hashable]] = [(_WHOLE, state)]
+    if isinstance(state, tuple):
+        items += enumerate(state)
+    elif dataclasses.is_dataclass(state):
+        items += ((f.name, getattr(state, f.name)) for f in dataclasses.fields(state))
+    return items

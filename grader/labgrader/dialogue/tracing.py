@@ -126,6 +126,8 @@ class _Shortcuts:
         """The game with another kind of bad move for this one, to see if that does the same."""
         game, course, seen = self._fault.seen
         book, moves = course.book, list[Move]()
+        if course.strayed:
+            return []  # the rules need not cover its states
         for step in course.steps[1:seen]:
             state = step.edges[0].state
             kinds = {move: book.step(state, move)[0].kind for move in book.moves(state)}

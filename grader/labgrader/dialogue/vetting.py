@@ -177,7 +177,7 @@ def _excuses(name: str, step: Transition, varying: set[Slot]) -> list[bool]:
 def phases_of(book: Rulebook, courses: Sequence[Course]) -> dict[str, tuple[str, ...]]:
     """For each prompt that nearly always comes with the same choices, those choices."""
     counts: dict[str, Counter[tuple[str, ...]]] = {}
-    for step in (step for course in courses for step in course.steps if book.has_phases):
+    for step in (s for c in courses if book.has_phases and not c.strayed for s in c.steps):
         each = {tuple(book.choices(e.then.state)) if not e.then.over else None for e in step.edges}
         choices = each.pop()
         if choices is not None and not (
