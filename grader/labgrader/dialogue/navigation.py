@@ -19,7 +19,7 @@ from labgrader.dialogue.playing import Referee
 from labgrader.dialogue.probing import NONSENSE, Place
 from labgrader.dialogue.proofs import keeps_places, shows
 from labgrader.dialogue.reach import Route
-from labgrader.dialogue.scripts import Prefix, Script, Step, scripts_of
+from labgrader.dialogue.scripts import MoveScript, Prefix, Step, scripts_of
 from labgrader.dialogue.steps import Edge, Head, Move, parts_of
 
 _RUNS_A_CHOICE = 28
@@ -73,10 +73,10 @@ class Navigator:
                 self._settle(head, script)
             left = [each for each in left if each not in self._dialect.entries]
 
-    def _script(self, prefix: Prefix) -> Script | None:
+    def _script(self, prefix: Prefix) -> MoveScript | None:
         return scripts_of(self._book, frozenset(self._dialect.entries)).script(prefix)
 
-    def _is_view(self, script: Script) -> bool:
+    def _is_view(self, script: MoveScript) -> bool:
         return script.steps[0][1].then.kind in self._book.views
 
     def _place(self, before: tuple[Move, ...]) -> Place:
@@ -105,7 +105,7 @@ class Navigator:
             helping = (key for key in keys if not place.is_refused(key))
             yield from (place.after(key).text for key in itertools.islice(helping, 1))
 
-    def _entries(self, script: Script) -> Entries:
+    def _entries(self, script: MoveScript) -> Entries:
         place, menu = self._place(script.before), self._menu(script.before)
         return Entries(self._book, self._dialect, place, menu)
 
@@ -132,7 +132,7 @@ class Navigator:
         self._dialect.entries[prefix] = entry
         self._dialect.known.update([self._book.head_of(prefix)] * known)
 
-    def _prove(self, head: Head, script: Script) -> bool:
+    def _prove(self, head: Head, script: MoveScript) -> bool:
         """Whether an entry was found whose replies are those of the rules."""
         if not script.telling:
             return False
@@ -160,11 +160,11 @@ class Navigator:
             self._take(head, partly[0])
         return head in self._dialect.entries
 
-    def _choices(self, script: Script) -> list[str]:
+    def _choices(self, script: MoveScript) -> list[str]:
         heads = map(self._book.head_of, self._book.moves(script.steps[0][1].state))
         return [head[0] for head in heads if head]
 
-    def _find_listed(self, head: Head, script: Script) -> bool:
+    def _find_listed(self, head: Head, script: MoveScript) -> bool:
         """Whether each good move of a choice has a key of its own, as `2) Insert 5` has."""
         book, state, entries = self._book, script.steps[0][1].state, self._dialect.entries
         moves = [move for move in book.moves(state) if book.head_of(move) == head != parts_of(move)]
@@ -185,7 +185,7 @@ class Navigator:
         self._take(head, Entry((*listed[0].keys[:-1], NONSENSE[0]), whole=True))  # for bad moves
         return True
 
-    def _find_view(self, head: Head, script: Script, left: Sequence[Head]) -> None:
+    def _find_view(self, head: Head, script: MoveScript, left: Sequence[Head]) -> None:
         """A choice that has nothing to show yet is proved together with one that changes that."""
         entries = self._entries(script)
         every = itertools.chain(entries.worded(script.move), entries.unworded(script.move))
@@ -200,13 +200,13 @@ class Navigator:
             self._forget_places()
         self._settle(head, script)
 
-    def _by_words(self, script: Script) -> Entry | None:
+    def _by_words(self, script: MoveScript) -> Entry | None:
         """The first entry that the words speak for and that the program takes."""
         worded = self._entries(script).worded(script.move)
         shaped = (e for e in itertools.islice(worded, 12) if self._shape(e, script) is Fit.SHAPE)
         return next(shaped, None)
 
-    def _settle(self, head: Head, script: Script) -> None:
+    def _settle(self, head: Head, script: MoveScript) -> None:
         """Take the entry that is left, though it was not seen to work. The games will show why."""
         entries = self._entries(script)
         worded = itertools.islice(entries.worded(script.move), 1)
@@ -228,11 +228,11 @@ class Navigator:
             if len({entry.keys for entry in shaped}) == 1 and shaped[0].keys:
                 self._take(head, shaped[0], known=len(unfound) == 1)
 
-    def _lines(self, entry: Entry, script: Script) -> tuple[str, ...]:
+    def _lines(self, entry: Entry, script: MoveScript) -> tuple[str, ...]:
         dialect = self._dialect.varied(entries={self._book.head_of(script.move): entry})
         return dialect.lines(self._book, script.move)
 
-    def _tells_states_apart(self, entry: Entry, script: Script) -> bool:
+    def _tells_states_apart(self, entry: Entry, script: MoveScript) -> bool:
         """Whether it gets another reply where the rules refuse the move: first, or twice."""
         book, (move, edge) = self._book, script.steps[0]
         lines = self._lines(entry, script)
@@ -245,7 +245,7 @@ class Navigator:
                 return place.said(*lines) != there.said(*typed)
         return False
 
-    def _shape(self, entry: Entry, script: Script) -> Fit:
+    def _shape(self, entry: Entry, script: MoveScript) -> Fit:
         """How far the program goes along with an entry, whatever it then shows."""
         place, lines = self._place(script.before), self._lines(entry, script)
         if not all(place.asks_more(*lines[:size]) for size in range(1, len(lines))):
@@ -255,7 +255,7 @@ class Navigator:
         ends = script.steps[0][1].then.over and not place.after(*lines).waiting
         return Fit.SHAPE if ends or place.is_back(*lines) else Fit.STOPS
 
-    def _test(self, prefix: Prefix, entry: Entry, script: Script, worded: bool = False) -> Fit:
+    def _test(self, prefix: Prefix, entry: Entry, script: MoveScript, worded: bool = False) -> Fit:
         """Play the script with an entry. The way out of a question that it stays at is kept."""
         # A status line may show the state already, and then only the words can tell the view.
         old = "" if worded and self._is_view(script) else self._menu(script.before)
@@ -299,7 +299,7 @@ class Navigator:
                 break
         return made
 
-    def _ways_out(self, entry: Entry, script: Script) -> Iterator[dict[str, str]]:
+    def _ways_out(self, entry: Entry, script: MoveScript) -> Iterator[dict[str, str]]:
         """First nothing; then each answer that leads from its last question back to the menu."""
         yield {}
         place, keys = self._place(script.before), entry.keys[:-1] or entry.keys

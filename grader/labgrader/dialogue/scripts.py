@@ -20,7 +20,7 @@ Step = tuple[Move, Edge]
 Prefix = tuple[Any, ...]  # the choices that a move begins with, or a whole move
 
 
-class Script(NamedTuple):
+class MoveScript(NamedTuple):
     before: tuple[Move, ...]  # leads to where the choice can be made
     steps: tuple[Step, ...]  # the choice, and what shows its effect
     further: tuple[Step, ...] = ()  # the same choice with another rest, if it has one
@@ -38,16 +38,19 @@ class Scripts:
         self._book, self._found = book, found | {()}
         self.script = functools.cache(self._script)
 
-    def _script(self, prefix: Prefix) -> Script | None:
+    def _script(self, prefix: Prefix) -> MoveScript | None:
         """The shortest that tells; else the shortest. None if the choice cannot be reached."""
-        best: tuple[int, Script] | None = None
+        best: tuple[int, MoveScript] | None = None
         for before, state in self._places():
             for step in self._good(state, prefix):
                 for sequel in self._sequels(step[1].then, prefix):
                     proof = self._proof(state, (step, *sequel))
                     if not best or proof > best[0]:
                         steps = (step, *sequel)
-                        best = proof, Script(before, steps, self._further(steps, prefix), proof > 0)
+                        best = (
+                            proof,
+                            MoveScript(before, steps, self._further(steps, prefix), proof > 0),
+                        )
                     if proof == 2:
                         return best[1]
         return best[1] if best else None
