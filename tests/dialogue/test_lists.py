@@ -2,7 +2,7 @@
 
 import pytest
 
-from labgrader.dialogue.rows import Row, row_slots
+from labgrader.dialogue.rows import NumberList, row_slots
 from tests.dialogue.manual_labs import lab_files
 
 FERRY = """
@@ -49,7 +49,7 @@ while key := input("(a)rrive, (l)eave or (s)how? "):
     ],
 )
 def test_a_list_of_numbers_has_a_slot(text):
-    slots = row_slots(text, Row(ordered=True, signed=False))
+    slots = row_slots(text, NumberList(ordered=True, signed=False))
     assert ("4", "0", "6") in [each.value for each in slots.values()]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect, Entry, spellings_of
 from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_for_both, keys_in
-from labgrader.dialogue.probing import Place
+from labgrader.dialogue.probing import ProbedPlace
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.steps import Head, Move, parts_of
 
@@ -21,7 +21,7 @@ Keys = tuple[str, ...]
 class Entries:
     """`menu` is the text that offers the choices. What `dialect` has found orders the rest."""
 
-    def __init__(self, book: Rulebook, dialect: Dialect, place: Place, menu: str) -> None:
+    def __init__(self, book: Rulebook, dialect: Dialect, place: ProbedPlace, menu: str) -> None:
         self._book, self._dialect, self._place, self._menu = book, dialect, place, menu
 
     def worded(self, move: Move) -> Iterator[Entry]:

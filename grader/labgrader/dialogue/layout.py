@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from labgrader.dialogue.boards import Shape, grid_slots
 from labgrader.dialogue.prompts import mentions
-from labgrader.dialogue.rows import Row, row_slots
+from labgrader.dialogue.rows import NumberList, row_slots
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.rules import BLANK, Board
 from labgrader.dialogue.screen import Shown, Slot, number_slots, wording
@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 
 
 # What a value that has slots is: a board, a word, a list of numbers or of words, or a number.
-Form = Shape | Vocabulary | Row | Section | None
+Form = Shape | Vocabulary | NumberList | Section | None
 
 
 class Reading(NamedTuple):
@@ -124,7 +124,9 @@ class Layout:
             elif isinstance(first, str) and name in book.drawn and len(items) <= _MOST_WORDS:
                 shapes[name] = vocabulary
             elif isinstance(first, tuple | frozenset) and all(map(_NUMBER.fullmatch, items)):
-                shapes[name] = Row(isinstance(first, tuple), any("-" in each for each in items))
+                shapes[name] = NumberList(
+                    isinstance(first, tuple), any("-" in each for each in items)
+                )
             elif isinstance(first, tuple | frozenset) and items and min(map(len, items)) > 2:
                 lists[name] = vocabulary
         owners = Counter(text for each in lists.values() for text in each.texts)
@@ -154,7 +156,7 @@ class Layout:
             return word_slots(text, shape)
         if isinstance(shape, Section):
             return section_slots(text, shape)
-        if isinstance(shape, Row):
+        if isinstance(shape, NumberList):
             return row_slots(text, shape)
         if shape:
             return grid_slots(text, shape)

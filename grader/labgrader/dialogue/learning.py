@@ -16,7 +16,7 @@ from labgrader.dialogue.keys import guesses
 from labgrader.dialogue.locating import has_flaws
 from labgrader.dialogue.navigation import Navigator
 from labgrader.dialogue.playing import Referee
-from labgrader.dialogue.probing import Place
+from labgrader.dialogue.probing import ProbedPlace
 from labgrader.dialogue.reach import Question, Route, Search
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import prompt_of
@@ -158,7 +158,7 @@ def _with_each_guess(referee: Referee, first: Attempt) -> Iterator[Attempt]:
     best, is_given = first, first.flawless and first.reads_values and not has_flaws(first.courses)
     yield from [first] * is_given
     for choices, offer in first.dialect.offers.items():
-        place = Place(referee, best.dialect, offer.moves, offer.draw)
+        place = ProbedPlace(referee, best.dialect, offer.moves, offer.draw)
         each = guesses(referee.book, choices, offer.texts, place)
         made, tried, named = list[Attempt](), set(), 0
         for keys, worded in itertools.islice(each, _MOST_GUESSES):

@@ -16,7 +16,7 @@ from labgrader.dialogue.games import Exchange, Game, Player
 from labgrader.dialogue.layout import Layout
 from labgrader.dialogue.menus import keys_for, keys_in
 from labgrader.dialogue.playing import Referee
-from labgrader.dialogue.probing import NONSENSE, Place
+from labgrader.dialogue.probing import NONSENSE, ProbedPlace
 from labgrader.dialogue.proofs import keeps_places, shows
 from labgrader.dialogue.reach import Route
 from labgrader.dialogue.scripts import MoveScript, Prefix, Step, scripts_of
@@ -50,7 +50,7 @@ class Navigator:
         runs = _RUNS_A_CHOICE * max(len(self._book.heads), 4)
         self._last_start, self._layout = referee.starts + runs, Layout.empty(self._book)
         self._games: dict[tuple[Prefix, Entry], Game] = {}  # of the tests that went well
-        self._places: dict[tuple[Move, ...], Place] = {}
+        self._places: dict[tuple[Move, ...], ProbedPlace] = {}
 
     def learn(self) -> tuple[Dialect, list[Game]]:
         """A dialect with an entry for each choice that could be found, and the games that prove
@@ -79,9 +79,9 @@ class Navigator:
     def _is_view(self, script: MoveScript) -> bool:
         return script.steps[0][1].then.kind in self._book.views
 
-    def _place(self, before: tuple[Move, ...]) -> Place:
+    def _place(self, before: tuple[Move, ...]) -> ProbedPlace:
         if before not in self._places:
-            self._places[before] = Place(self._referee, self._dialect, before)
+            self._places[before] = ProbedPlace(self._referee, self._dialect, before)
         return self._places[before]
 
     def _forget_places(self) -> None:
@@ -95,7 +95,7 @@ class Navigator:
         place = self._place(before[:size])
         return "\n".join(["".join(earlier), place.after().text, *self._help(place)])
 
-    def _help(self, place: Place) -> Iterator[str]:
+    def _help(self, place: ProbedPlace) -> Iterator[str]:
         """What it prints when asked for help, if it offers that and names few of the choices."""
         text, words = place.after().text, map(self._book.words_for, self._book.rules.menu)
         if 2 * sum(bool(prompts.mentions(text, each)) for each in words) < len(

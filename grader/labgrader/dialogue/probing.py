@@ -16,7 +16,7 @@ _MOST_RUNS = 16  # in a search for keys
 NONSENSE = ("97", "zq")  # on no menu
 
 
-class Seen(NamedTuple):
+class ProbeReply(NamedTuple):
     """The reply to a line, with what followed its pauses."""
 
     text: str
@@ -25,17 +25,17 @@ class Seen(NamedTuple):
     broke: bool
 
 
-class Place:
+class ProbedPlace:
     """Where a program waits after some moves. Each new question costs a run."""
 
     def __init__(
         self, referee: Referee, dialect: Dialect, moves: Sequence[Move] = (), draw: int = 0
     ) -> None:
         self._referee, self._dialect, self._moves, self._draw = referee, dialect, moves, draw
-        self._seen: dict[tuple[str, ...], Seen] = {}
+        self._seen: dict[tuple[str, ...], ProbeReply] = {}
         self._latest: tuple[tuple[str, ...], Player] | None = None  # a run that can be typed on
 
-    def after(self, *lines: str) -> Seen:
+    def after(self, *lines: str) -> ProbeReply:
         if lines not in self._seen:
             typed, player = self._resume(lines)
             for size in range(len(typed) + 1, len(lines) + 1):
@@ -126,9 +126,11 @@ class Place:
         return frozenset(wording(echo.sub("0", each.text)) for each in new)
 
 
-def _seen(player: Player, text: str) -> Seen:
+def _seen(player: Player, text: str) -> ProbeReply:
     session = player.session
-    return Seen(text, prompt_of(session.last.text), session.status.waiting, player.has_broken(text))
+    return ProbeReply(
+        text, prompt_of(session.last.text), session.status.waiting, player.has_broken(text)
+    )
 
 
 def _is_spelling(one: str, other: str) -> bool:

@@ -19,13 +19,13 @@ _SIGN = re.compile(r"[^\w\s()\[\]]|[oOIxX](?![a-z]{2})")
 _COUNTED = re.compile(r"^\W*\d+ ?[.):\]] +(?=\S)")
 
 
-class Row(NamedTuple):
+class NumberList(NamedTuple):
     ordered: bool
     signed: bool  # else a minus is part of a drawing
 
 
 @functools.lru_cache(maxsize=4096)
-def row_slots(text: str, row: Row) -> dict[Slot, Shown]:
+def row_slots(text: str, row: NumberList) -> dict[Slot, Shown]:
     """Each run of numbers in a reply, also an empty one, by each way of knowing its place."""
     slots: dict[Slot, Shown] = {}
     seen = Counter[tuple[Any, ...]]()

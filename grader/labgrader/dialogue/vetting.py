@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from labgrader.dialogue.following import Course
 from labgrader.dialogue.layout import Layout, is_named, same
-from labgrader.dialogue.rows import Row
+from labgrader.dialogue.rows import NumberList
 from labgrader.dialogue.rulebook import Rulebook
 from labgrader.dialogue.screen import Slot, number_slots
 from labgrader.dialogue.tallies import owners_of
@@ -58,7 +58,11 @@ def _partial_row(courses: Sequence[Course]) -> tuple[str, Slot] | None:
     for course, step in ((c, step) for c in courses for step in c.steps if not step.spoilt):
         for name, reading in step.readings.items():
             due = next(iter(step.due(name)), ())
-            if isinstance(course.layout.shapes.get(name), Row) and reading.slot and len(due) > 1:
+            if (
+                isinstance(course.layout.shapes.get(name), NumberList)
+                and reading.slot
+                and len(due) > 1
+            ):
                 has_all = {*map(float, due)} <= {*numbers_in(step.exchange.text)}
                 partly = name in step.wrong and has_all and len(reading.value) < len(due)
                 fared.setdefault((name, reading.slot), []).append(partly)
