@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from labgrader.dialogue.blame import Blame
 from labgrader.dialogue.consequences import without_consequences
@@ -30,7 +30,7 @@ class Account:
         pairs = list(zip(games, courses, strict=True))
         worded = [(f, self._traced(f)) for pair in pairs for f in refusals.faults(*pair)]
         known = {traced.part for fault, traced in worded if fault.firm and fault.compared}
-        blame = Blame(games, courses, held, known, traces, self._last_sound(refusals))
+        blame = Blame(games, courses, held, known, traces, refusals.sound_steps)
         blamed = (fault.part for pair in pairs for fault in blame.faults(*pair) if fault.firm)
         self._taken = self._book.refusals.intersection([*known, *blamed])
         for course in courses:
@@ -46,15 +46,6 @@ class Account:
 
     def _found(self, game: Game, course: Course) -> Iterator[Fault]:
         return (self._traced(f) for finder in self._finders for f in finder.faults(game, course))
-
-    def _last_sound(self, refusals: Refusals) -> Callable[[Game, Course], int]:
-        """Gives how many steps of a game come before its wording shows a move mistaken."""
-
-        def count(game: Game, course: Course) -> int:
-            faults = () if self._book.is_one_value else refusals.faults(game, course)
-            return next((f.moment.at for f in faults if f.firm and f.compared), len(course.steps))
-
-        return count
 
     def _traced(self, fault: Fault) -> Fault:
         source = not fault.aspect and self._traces.source_of(fault.sign, fault.seen)

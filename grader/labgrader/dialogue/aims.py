@@ -25,8 +25,7 @@ class Aims:
     ) -> None:
         self._book, self._draw, self._met, self._costly = book, draw, met, costly
         self._situations = situations_of(book)
-        showing = set().union(*book.kinds_showing.values())
-        self._enough = {k: _TIMES if k in showing else 2 for k in book.kinds if k != START}
+        self._enough = {k: _TIMES if k in book.showing else 2 for k in book.kinds if k != START}
         # What is shown only at the end must be seen after bad moves too, so chance is not enough.
         final = (kinds for n, kinds in book.kinds_showing.items() if n in book.worked_out)
         self._enough |= {k: _ALWAYS for kinds in final if kinds <= {*book.final} for k in kinds}

@@ -93,8 +93,7 @@ class Attempt:
         moments = (Moment(g, c, at) for g, c in pairs for at in range(1, len(c.steps)))
         if any(missing_in(each) and not each.step.edges[0].then.over for each in moments):
             return False
-        due = self.book.samples.keys() - self.layout.optional
-        going_on = any(self.book.kinds_showing[name] - set(self.book.endings) for name in due)
+        going_on = self.book.shown_in_play - self.layout.optional
         return self.reads_values or (self.understood and self.recurs and not going_on)
 
     @cached_property

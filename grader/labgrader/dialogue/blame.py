@@ -11,7 +11,7 @@ from labgrader.dialogue.faults import Fault, Moment, either, shown
 from labgrader.dialogue.following import Course
 from labgrader.dialogue.games import Game
 from labgrader.dialogue.gaps import Gaps
-from labgrader.dialogue.screen import sentences, wordings
+from labgrader.dialogue.screen import last_sentence, wordings
 from labgrader.dialogue.symptoms import Symptom, symptoms_in
 from labgrader.dialogue.tracing import Traces
 from labgrader.dialogue.transitions import ASKS_AGAIN, ASKS_OTHER, BREAKS, ENDS, GOES_ON
@@ -105,14 +105,14 @@ def _describe(moment: Moment, aspect: str) -> tuple[str, str]:
         what = str(status) if status.broke else "crashed (an uncaught exception)"
         return f"the program {what}.", what
     if aspect == ENDS:
-        last = "".join(each.text for each in sentences(moment.text)[-1:])
+        last = last_sentence(moment.text)
         did = f"asked {last!r}" if status.waiting else str(status)
         return f"the program {did}, though by the rules it goes on.", "ends too early"
     if aspect == ASKS_AGAIN:
         what = f"it asked again, though by the rules that move is `{moment.kind}`."
         return what, f"refuses a move that should be `{moment.kind}`"
     if aspect == ASKS_OTHER:
-        last = "".join(each.text for each in sentences(moment.text)[-1:])
+        last = last_sentence(moment.text)
         what = f"it asked {last!r}, which by the rules does not follow `{moment.kind}`."
         return what, f"asks the wrong question after `{moment.kind}`"
     if aspect == GOES_ON:

@@ -60,7 +60,7 @@ class Diagnosis:
         self._going_on = {s.aspect for s in clean if not _is_over(s)}
         self._wrong_moves = _wrong_moves(book, symptoms)
         self._ends_at_times = _ends_at_times(symptoms)
-        self._apart = apart_from_the_state(book, clean) | _never_right(symptoms)
+        self._apart = _apart_from_the_state(book, clean) | _never_right(symptoms)
         read = {s.aspect for s in symptoms if not s.missing}
         self._unread = {s.aspect for s in symptoms} - read
         own = {*STOPPING, *book.drawn, *self._apart}
@@ -103,7 +103,7 @@ class Diagnosis:
         if symptom.aspect in (ENDS, GOES_ON):
             step = symptom.moment.step
             return step.exchange.move not in self._wrong_moves or step.confirms
-        final = self._book.kinds_showing.get(symptom.aspect, {""}).issubset(self._book.endings)
+        final = symptom.aspect in self._book.samples.keys() - self._book.shown_in_play
         if final and GOES_ON in symptom.moment.step.wrong:
             return False  # it has not come to show that
         # A game's last move is like any other, but for its ending.
@@ -130,12 +130,12 @@ class Diagnosis:
         plain = aspect in STOPPING or aspect in book.drawn or own
         # A good move is suspected of a later fault if it is wrong at other times too, or if it
         # changes something that it does not show. Else it may only have set the scene.
-        near = self._causes.union(() if plain else book.quiet.intersection(self._held))
-        alone = own and aspect not in book.drawn
-        near = set() if alone else near
-        far = (
-            () if book.is_determined or alone else self._causes if plain else self._held
-        )  # else traced
+        near: Collection[str] = self._causes.union(() if plain else book.quiet & self._held.keys())
+        far: Collection[str] = self._causes if plain else self._held
+        if own and aspect not in book.drawn:
+            near = far = ()
+        elif book.is_determined:
+            far = ()  # `tracing` finds those
         for kind in symptom.far:
             if kind in symptom.near and (kind in near or kind in book.refusals):
                 yield Suspect(kind, Reach.NEAR)
@@ -145,7 +145,7 @@ class Diagnosis:
     def _is_own(self, symptom: Symptom) -> bool:
         """Whether a value can only be wrong in itself, and not through what its move did."""
         book, aspect, moment = self._book, symptom.aspect, symptom.moment
-        final = book.kinds_showing.get(aspect, set()).issubset(book.endings)
+        final = aspect not in book.shown_in_play
         if aspect in book.drawn or aspect in self._apart or (final and _is_over(symptom)):
             return True
         if len(book.starts) > 1 and moment.kind in book.rules.words and aspect not in book.carried:
@@ -207,7 +207,7 @@ class Diagnosis:
         return cost
 
 
-def apart_from_the_state(book: Rulebook, wrong: Sequence[Symptom]) -> set[str]:
+def _apart_from_the_state(book: Rulebook, wrong: Sequence[Symptom]) -> set[str]:
     """The values that go wrong by themselves, while the move that changed them did all else right.
 
     A part of the state that several kinds change is left to the kind.
@@ -230,7 +230,7 @@ def _never_right(symptoms: Sequence[Symptom]) -> set[str]:
         if reading and reading.value and each.moment.kind in book.views:
             shown[each.aspect].add(reading.value)
         right.update([each.aspect] * bool(reading and reading.value and not each.wrong))
-    return {name for name, values in shown.items() if values and len(values) > 2} - right
+    return {name for name, values in shown.items() if len(values) > 2} - right
 
 
 def _is_over(symptom: Symptom) -> bool:

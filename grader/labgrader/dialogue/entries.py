@@ -104,7 +104,7 @@ class Entries:
         keys = list(dict.fromkeys(way[choice] for way in self._ways(typed) if choice in way))
         keys = list(dict.fromkeys([*keys[:_MOST_WORDED], choice]))
         # At the top, a choice's own name is tried only if the menu has it.
-        return keys if typed or prompts.mentions(self._menu, choice) else keys[:-1] or []
+        return keys if typed or prompts.mentions(self._menu, choice) else keys[:-1]
 
     def _free(self, typed: Keys) -> list[str]:
         """All that a menu seems to offer as keys."""

@@ -20,7 +20,7 @@ def with_hindsight(games: Sequence[Game], courses: Sequence[Course]) -> Sequence
     if len(book.starts) == 1 or not _wrong_steps(courses, ""):
         return courses
     read = {name for course in courses for step in course.steps for name in step.readings}
-    if len({name for name in read if book.kinds_showing[name] - {*book.endings}}) < 2:
+    if len(read & book.shown_in_play) < 2:
         return courses  # there is no other clue to go by
     best, least = courses, (_wrong_steps(courses, ""), 0)
     for name in sorted(read - book.carried - book.drawn):

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from labgrader.dialogue import prompts
 from labgrader.dialogue.menus import conceivable_keys, keys_for, keys_in
 from labgrader.dialogue.rulebook import Rulebook
-from labgrader.dialogue.screen import sentences
+from labgrader.dialogue.screen import last_sentence
 
 _MOST_WAYS = 8
 _MOST_SPARE = 10
@@ -45,7 +45,7 @@ def guesses(
 
     words = {choice: book.words_for(choice) for choice in choices}
     text = max(texts, key=lambda t: sum(bool(prompts.mentions(t, w)) for w in words.values()))
-    question = "".join(each.text for each in sentences(texts[0])[-1:])
+    question = last_sentence(texts[0])
     named = all(prompts.mentions(question, each) for each in words.values())
     quoted = len(re.findall(r"['\"(\[]\w+['\")\]]", question)) >= len(choices)
     ways = keys_for(question if named or quoted else text, words)

@@ -102,7 +102,7 @@ def _are_alike(book: Rulebook, layout: Layout, pair: tuple[str, str]) -> bool:
 
 def _with_main_slots(layout: Layout, known: Layout) -> Layout:
     for name, slots in known.slots.items():
-        main = next(iter(slots))
+        main = known.main_slot(name)
         if slots[main] > 1 and (name, main) not in layout.rejected:
             layout = layout.with_slots(name, {main: slots[main]})
     return layout

@@ -23,8 +23,8 @@ def groups_of(book: Rulebook) -> dict[str, str]:
     """For each kind that must be announced, a key that is equal for those that may sound alike."""
     words = book.rules.words
     groups = {kind: words[kind] for kind in words if kind in book.kinds}
-    showing = set().union(*book.kinds_showing.values())  # their values tell them apart
-    unnamed = [kind for kind in book.final if kind not in showing or kind in book.by_chance]
+    # Endings with values are told apart by those.
+    unnamed = [kind for kind in book.final if kind not in book.showing or kind in book.by_chance]
     unnamed *= len(unnamed) > 1 and not groups.keys() & book.endings
     return {kind: f"\0{kind}" for kind in (*sorted(book.hints), *unnamed)} | groups
 
@@ -216,8 +216,9 @@ class Meaning:
         texts = (each.text for each in sentences(moment.text) if each.wording in said)
         named = {cue.words for text in texts for cue in cues_in(text, self._lists)}
         suggested = self._suggested(moment)[0] or (named if len(named) == 1 else set())
+        rivals = self._rivals(moment.kind)
         for group, others in by_group.items():
-            if group not in self._rivals(moment.kind) or own in suggested:
+            if group not in rivals or own in suggested:
                 continue
             goes_on = moment.kind not in self._book.endings and others[0].kind in self._book.final
             if len(others) / self._sizes[group] < share or goes_on:

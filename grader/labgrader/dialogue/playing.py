@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from labgrader.dialogue import prompts
 from labgrader.dialogue.dialect import Dialect
@@ -31,7 +32,10 @@ class Referee:
             trial.program.limits, output=min(trial.program.limits.output, _OUTPUT)
         )
         self.time_outs = self.starts = self.moves = 0
-        self._blind = replace(Layout.empty(book), unread=frozenset(book.samples))
+
+    @cached_property
+    def _blind(self) -> Layout:
+        return replace(Layout.empty(self.book), unread=frozenset(self.book.samples))
 
     def start(self, draw: int = 0) -> Session:
         """A fresh run, with the scenario's own lines typed."""

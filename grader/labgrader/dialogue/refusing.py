@@ -36,6 +36,7 @@ class Refusals:
         bad = [moment for pair in pairs for moment in self._bad_moments(*pair)]
         self._worded = {(self._choice(m), m.kind) for m in bad if not self._sounds_good(m)}
         self._refusing = self._refusing_replies(bad)
+        self._faults: dict[Course, list[Fault]] = {}
 
     def _choice(self, moment: Moment) -> str | None:
         return self._book.choice_of(moment.step.exchange.move)
@@ -77,6 +78,16 @@ class Refusals:
 
     def faults(self, game: Game, course: Course) -> Iterator[Fault]:
         """Those of a game, up to the first that leaves the program's state unknown."""
+        if course not in self._faults:
+            self._faults[course] = list(self._find(game, course))
+        return iter(self._faults[course])
+
+    def sound_steps(self, game: Game, course: Course) -> int:
+        """How many steps of a game come before its wording shows a move mistaken."""
+        faults = () if self._book.is_one_value else self.faults(game, course)
+        return next((f.moment.at for f in faults if f.firm and f.compared), len(course.steps))
+
+    def _find(self, game: Game, course: Course) -> Iterator[Fault]:
         for at, step in enumerate(course.steps):
             moment = Moment(game, course, at)
             if not at or step.spoilt or not step.kind:

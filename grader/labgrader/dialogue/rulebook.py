@@ -40,6 +40,9 @@ class Rulebook(Steps):
         typed = {part for _, move, _ in steps for part in parts_of(move)}
         self.worked_out = {n for n in self.samples if not typed.issuperset(self.numbers(n))}
         self.kinds_showing = {n: {t.kind for t in outcomes if n in t.values} for n in self.samples}
+        self.showing = set().union(*self.kinds_showing.values())  # the kinds that have values
+        # The other values are shown only at an ending.
+        self.shown_in_play = {n for n, k in self.kinds_showing.items() if k - {*self.endings}}
         by_move: dict[Move, list[str]] = {}
         for _, move, thens in steps:
             by_move.setdefault(move, []).extend(then.kind for then in thens)

@@ -115,6 +115,10 @@ def wordings(text: str) -> frozenset[str]:
     return frozenset(sentence.wording for sentence in sentences(text))
 
 
+def last_sentence(text: str) -> str:
+    return "".join(each.text for each in sentences(text)[-1:])
+
+
 def prompt_of(text: str) -> str:
     """The wording of the last sentence that has a word, or else of the last one."""
     last = [sentence.wording for sentence in sentences(text)[-4:]]

@@ -50,8 +50,7 @@ class Situations:
         self._starts = {then.state for then in book.starts if not book.has_secret}
         self._limits = _limits_of(book)
         # Whether a move can change something that only a later move brings to light.
-        showing = set().union(*book.kinds_showing.values())
-        self.has_traces = bool(book.heads) and book.is_sure and not showing <= book.revealing
+        self.has_traces = bool(book.heads) and book.is_sure and not book.showing <= book.revealing
         self.has_sizes = bool(book.heads) and book.is_sure and not book.carried
         self._sizes = sorted(set(map(_size, book.explored)))
         self.are_few = (

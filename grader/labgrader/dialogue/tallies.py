@@ -174,8 +174,8 @@ def is_read_already(layout: Layout, name: str, slot: Slot, steps: Sequence[Trans
         for other, reading in step.readings.items():
             alike = type(layout.shapes.get(other, ())) is type(layout.shapes[name])
             alike &= (other in layout.drawn) == (name in layout.drawn)  # else vetting decides
-            differ = any(e.then.values.get(other) != e.then.values.get(name) for e in step.allowed)
-            if alike and differ and reading.slot and own:
+            differ = (e.then.values.get(other) != e.then.values.get(name) for e in step.allowed)
+            if own and reading.slot and alike and any(differ):
                 theirs = layout.all_slots(other, step.exchange.text)[reading.slot]
                 shared.append((other, own.position == theirs.position and slot.form != "marks"))
     counts = Counter(shared)
